@@ -1,0 +1,2 @@
+//! The dungeon command: solve, generate, stress-test and benchmark the Dungeon Master problem.
+fn main() {}

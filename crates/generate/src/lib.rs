@@ -1,0 +1,1 @@
+//! Seeded families of test cases for the Dungeon Master problem.

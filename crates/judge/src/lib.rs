@@ -1,0 +1,1 @@
+//! Stress-tests Dungeon Master solvers against a reference and shrinks their failures.
