@@ -1,1 +1,39 @@
-//! Stress-tests Dungeon Master solvers against a reference and shrinks their failures.
+//! Judges solvers of the Dungeon Master problem.
+//!
+//! [`reference::answers`] is a solver that is short enough to trust by reading. [`compare`] judges
+//! an output against answers, and [`Checker`] does so for answers that arrive one at a time.
+//!
+//! ```
+//! use dungeon_judge::{Rule, Verdict, compare, reference};
+//!
+//! let input = "1 1 3\nS.E\n\n1 1 3\nS#E\n\n0 0 0\n";
+//! let answers: Vec<_> = reference::answers(input.as_bytes()).collect::<Result<_, _>>()?;
+//! assert_eq!(answers, [Some(2), None]);
+//!
+//! let output = "Escaped in 2 minute(s).\nTrapped\n";
+//! let difference = compare(output.as_bytes(), answers, Rule::Lenient)?.expect("a `!` is missing");
+//! assert_eq!((difference.verdict, difference.case), (Verdict::PresentationError, 2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Stress-testing, shrinking and the catalogue of known mistakes live here too. They are offered
+//! through the `dungeon` command.
+
+mod answer;
+mod compare;
+mod process;
+pub mod reference;
+mod verdict;
+
+pub use compare::{Checker, Difference, Rule, compare};
+pub use verdict::Verdict;
+
+/// What the `dungeon` command needs. None of it is promised to stay.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::answer::{answer_file, answer_line, read_answers, write_answer};
+    pub use crate::process::{
+        Ending, Limits, Program, Run, RunError, Runner, catch_interrupts, interrupted,
+        resume_interrupt, supervise_if_asked,
+    };
+}

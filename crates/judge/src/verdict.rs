@@ -1,0 +1,48 @@
+//! What a judge says of a run.
+
+use std::fmt;
+
+/// The outcome of running a solver on a file. It displays as its usual abbreviation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// AC: every answer is right.
+    Accepted,
+    /// WA: an answer is wrong, missing or surplus.
+    WrongAnswer,
+    /// PE: the numbers are right and the wording is not.
+    PresentationError,
+    /// RTE: a signal ended the solver, or its exit status was not 0.
+    RuntimeError,
+    /// TLE: it ran for too long.
+    TimeLimitExceeded,
+    /// MLE: it kept too much memory resident.
+    MemoryLimitExceeded,
+    /// OLE: it printed too much.
+    OutputLimitExceeded,
+}
+
+impl Verdict {
+    /// The verdict in words, such as `wrong answer`.
+    pub fn description(self) -> &'static str {
+        self.names().1
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Accepted => ("AC", "accepted"),
+            Self::WrongAnswer => ("WA", "wrong answer"),
+            Self::PresentationError => ("PE", "presentation error"),
+            Self::RuntimeError => ("RTE", "run-time error"),
+            Self::TimeLimitExceeded => ("TLE", "time limit exceeded"),
+            Self::MemoryLimitExceeded => ("MLE", "memory limit exceeded"),
+            Self::OutputLimitExceeded => ("OLE", "output limit exceeded"),
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.names().0)
+    }
+}
