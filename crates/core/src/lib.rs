@@ -1,1 +1,57 @@
-//! Bit grids, a vectorised reader and an exact bidirectional search for the Dungeon Master problem.
+//! Dungeons as bit grids, their text format, and an exact search for the shortest way out.
+//!
+//! A dungeon is a block of cells with one start and one exit. A move goes to one of the six
+//! neighbours that is not rock, and takes a minute. This crate does no I/O and starts no threads;
+//! `dungeon-engine` solves whole files.
+//!
+//! Parse a dungeon and solve it:
+//!
+//! ```
+//! use dungeon_core::{Dungeon, Solver};
+//!
+//! let dungeon: Dungeon = "1 2 3\nS#E\n...\n".parse()?;
+//! let mut solver = Solver::new();
+//! assert_eq!(solver.minutes(&dungeon)?, Some(4));
+//! assert_eq!(solver.route(&dungeon)?.unwrap().to_string(), "SEEN");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Or build one from a function of the position:
+//!
+//! ```
+//! use dungeon_core::{Dungeon, Position, Size, Solver};
+//!
+//! let (start, exit) = (Position::new(0, 0, 0), Position::new(99, 0, 0));
+//! let is_open = |at: Position| at.level != 50 || at.row == 10;
+//! let dungeon = Dungeon::from_fn(Size::new(100, 100, 100), start, exit, is_open)?;
+//! assert_eq!(Solver::new().minutes(&dungeon)?, Some(119));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bits;
+mod dungeon;
+mod geometry;
+mod layout;
+mod memory;
+mod search;
+#[cfg(test)]
+mod testing;
+mod text;
+mod vectors;
+
+pub use dungeon::{BuildError, Dungeon};
+pub use geometry::{Move, Position, Size};
+pub use memory::OutOfMemory;
+pub use search::{Route, Search, Solver};
+pub use text::{Fault, Place, Warning, parse};
+
+/// What the sibling crates need. Nothing here is promised to stay.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::search::configure_solver;
+    pub use crate::text::{
+        DEFAULT_MAX_CELLS, Event, Form, MARGIN, Origin, Reader, Rules, Window, first_header,
+        last_header, same_kind,
+    };
+    pub use crate::vectors::{InstructionSet, Machine};
+}

@@ -1,0 +1,106 @@
+//! Sizes, positions and moves.
+
+use std::fmt;
+
+/// The three sides of a dungeon. It displays as `LxRxC`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    /// The number of levels.
+    pub levels: usize,
+    /// The number of rows in each level.
+    pub rows: usize,
+    /// The number of cells in each row.
+    pub columns: usize,
+}
+
+impl Size {
+    /// The size that the header `levels rows columns` gives.
+    pub const fn new(levels: usize, rows: usize, columns: usize) -> Self {
+        Self { levels, rows, columns }
+    }
+
+    /// The number of cells, or `u64::MAX` if there are more.
+    #[inline]
+    pub const fn cells(self) -> u64 {
+        (self.levels as u64).saturating_mul(self.rows as u64).saturating_mul(self.columns as u64)
+    }
+
+    /// Whether the position lies inside a dungeon of this size.
+    #[inline]
+    pub const fn contains(self, position: Position) -> bool {
+        position.level < self.levels && position.row < self.rows && position.column < self.columns
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}x{}", self.levels, self.rows, self.columns)
+    }
+}
+
+/// Where a cell is. Each coordinate counts from 0, in the order of the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// The level.
+    pub level: usize,
+    /// The row within the level.
+    pub row: usize,
+    /// The cell within the row.
+    pub column: usize,
+}
+
+impl Position {
+    /// The position with these coordinates.
+    pub const fn new(level: usize, row: usize, column: usize) -> Self {
+        Self { level, row, column }
+    }
+
+    /// Where a move leads, or `None` if it leaves a dungeon of this size.
+    #[inline]
+    pub fn step(mut self, direction: Move, size: Size) -> Option<Self> {
+        match direction {
+            Move::North => self.row = self.row.checked_sub(1)?,
+            Move::South => self.row = self.row.checked_add(1)?,
+            Move::West => self.column = self.column.checked_sub(1)?,
+            Move::East => self.column = self.column.checked_add(1)?,
+            Move::Up => self.level = self.level.checked_sub(1)?,
+            Move::Down => self.level = self.level.checked_add(1)?,
+        }
+        size.contains(self).then_some(self)
+    }
+}
+
+/// A step to one of the six neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// To the row before.
+    North,
+    /// To the row after.
+    South,
+    /// To the column before.
+    West,
+    /// To the column after.
+    East,
+    /// To the level before.
+    Up,
+    /// To the level after.
+    Down,
+}
+
+impl Move {
+    /// All six moves.
+    pub const ALL: [Self; 6] =
+        [Self::North, Self::South, Self::West, Self::East, Self::Up, Self::Down];
+
+    /// The move's initial, which stands for it in a route.
+    pub const fn letter(self) -> char {
+        match self {
+            Self::North => 'N',
+            Self::South => 'S',
+            Self::West => 'W',
+            Self::East => 'E',
+            Self::Up => 'U',
+            Self::Down => 'D',
+        }
+    }
+}

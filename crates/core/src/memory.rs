@@ -1,0 +1,169 @@
+//! Memory whose size a case decides. A refusal is an error, never an abort.
+
+use std::collections::TryReserveError;
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+/// The system refused the memory that a case needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is not enough memory for this case")]
+#[non_exhaustive]
+pub struct OutOfMemory;
+
+impl From<TryReserveError> for OutOfMemory {
+    fn from(_: TryReserveError) -> Self {
+        Self
+    }
+}
+
+/// Makes `items` at least `len` long, and leaves what it holds alone.
+#[inline(always)]
+pub(crate) fn lengthen<T: Clone + Default>(
+    items: &mut Vec<T>,
+    len: usize,
+) -> Result<(), OutOfMemory> {
+    #[cold]
+    fn grow<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> Result<(), OutOfMemory> {
+        items.try_reserve(len - items.len())?;
+        items.resize(len, T::default());
+        Ok(())
+    }
+    if items.len() < len { grow(items, len) } else { Ok(()) }
+}
+
+const CACHE_LINE: usize = 64;
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Reusable bytes that start as zeros, aligned to a cache line.
+#[derive(Debug, Default)]
+pub(crate) struct Buffer {
+    store: Store,
+    len: usize,
+    /// Bytes from here on have never been handed out, so they are still zero.
+    used: usize,
+}
+
+impl Buffer {
+    /// Makes the buffer `len` zeros.
+    #[inline]
+    pub(crate) fn reset(&mut self, len: usize) -> Result<(), OutOfMemory> {
+        self.clear();
+        self.extend(len, len)
+    }
+
+    /// Makes the buffer `len` bytes of any value, for a caller that overwrites them all.
+    #[inline]
+    pub(crate) fn reuse(&mut self, len: usize) -> Result<(), OutOfMemory> {
+        self.len = self.used.min(len);
+        self.extend(len, len)
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Appends zeros until the buffer is at least `len` long. `promised` is the length that it
+    /// should reach in the end, which is believed only once a fair part of it has come.
+    #[inline]
+    pub(crate) fn extend(&mut self, len: usize, promised: usize) -> Result<(), OutOfMemory> {
+        if len <= self.len {
+            return Ok(());
+        }
+        if len > self.store.bytes().len() {
+            self.move_to(if promised / 32 <= len { promised.max(len) } else { 4 * len })?;
+        }
+        let stale = self.len..self.used.clamp(self.len, len);
+        self.store.bytes_mut()[stale].fill(0);
+        self.len = len;
+        self.used = self.used.max(len);
+        Ok(())
+    }
+
+    #[cold]
+    fn move_to(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
+        if self.len == 0 {
+            *self = Self::default();
+        }
+        let mut store = Store::zeroed(capacity)?;
+        store.bytes_mut()[..self.len].copy_from_slice(self);
+        self.store = store;
+        self.used = self.len;
+        Ok(())
+    }
+}
+
+impl Clone for Buffer {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.reuse(self.len).expect("memory for a copy");
+        copy.copy_from_slice(self);
+        copy
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.store.bytes()[..self.len]
+    }
+}
+
+impl DerefMut for Buffer {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.store.bytes_mut()[..self.len]
+    }
+}
+
+#[derive(Debug)]
+enum Store {
+    /// The bytes from the first aligned one on.
+    Heap { bytes: Vec<u8>, skip: usize },
+    /// Pages cost nothing until they are touched, and huge ones spare a search most TLB misses.
+    Pages(MmapMut),
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self::Heap { bytes: Vec::new(), skip: 0 }
+    }
+}
+
+impl Store {
+    fn zeroed(capacity: usize) -> Result<Self, OutOfMemory> {
+        if capacity < HUGE_PAGE / 2 {
+            let bytes = bytemuck::try_zeroed_vec::<u8>(capacity + CACHE_LINE);
+            let bytes = bytes.map_err(|()| OutOfMemory)?;
+            return Ok(Self::Heap {
+                skip: bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE,
+                bytes,
+            });
+        }
+        let capacity = capacity.checked_next_multiple_of(HUGE_PAGE).ok_or(OutOfMemory)?;
+        let pages = MmapMut::map_anon(capacity).map_err(|_| OutOfMemory)?;
+        // Only a hint: small pages work too.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Ok(Self::Pages(pages))
+    }
+
+    #[inline]
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Heap { bytes, skip } => &bytes[*skip..],
+            Self::Pages(pages) => pages,
+        }
+    }
+
+    #[inline]
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Heap { bytes, skip } => &mut bytes[*skip..],
+            Self::Pages(pages) => pages,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Dungeons for tests, as plain bytes, and a plain BFS that shares nothing with the kernels.
+
+use std::collections::VecDeque;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::{Dungeon, Size};
+
+pub(crate) struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        (self.0.next_u64() % bound as u64) as usize
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+
+    /// A size of 2 to `most` cells, with sides near the widths of words and bricks.
+    pub(crate) fn size(&mut self, most: u64) -> Size {
+        loop {
+            let mut side = || match self.pick(&[1, 2, 4, 4, 8, 8, 16, 32, 64, 128, 256, 512]) {
+                1 => 1,
+                near => near - 2 + self.below(5),
+            };
+            let size = Size::new(side(), side(), side());
+            if (2..=most).contains(&size.cells()) {
+                return size;
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Plain {
+    pub(crate) size: Size,
+    pub(crate) cells: Vec<u8>,
+}
+
+impl Plain {
+    /// Rubble of any density, a maze with or without loops, or a corridor.
+    pub(crate) fn random(dice: &mut Dice, size: Size) -> Self {
+        let mut plain = Self { size, cells: vec![b'#'; size.cells() as usize] };
+        match dice.below(6) {
+            0 => plain.dig(dice, false),
+            1 => plain.dig(dice, true),
+            2 => {
+                plain.dig(dice, false);
+                let rock = 90 + dice.below(10);
+                plain.scatter(dice, rock);
+            }
+            _ => {
+                let rock = dice.pick(&[0, 5, 20, 30, 40, 50, 60, 66, 80]);
+                plain.scatter(dice, rock);
+            }
+        }
+        for end in [b'S', b'E'] {
+            let mut tries = 0..;
+            let cell = loop {
+                let cell = dice.below(plain.cells.len());
+                if plain.cells[cell] == b'.' || plain.cells[cell] == b'#' && tries.next() > Some(20)
+                {
+                    break cell;
+                }
+            };
+            plain.cells[cell] = end;
+        }
+        plain
+    }
+
+    fn scatter(&mut self, dice: &mut Dice, percent_rock: usize) {
+        self.cells
+            .iter_mut()
+            .filter(|_| dice.below(100) >= percent_rock)
+            .for_each(|cell| *cell = b'.');
+    }
+
+    /// Digs a maze depth first. Always taking the first way gives long straight corridors.
+    fn dig(&mut self, dice: &mut Dice, straight: bool) {
+        let mut trail = vec![0];
+        self.cells[0] = b'.';
+        while let Some(&here) = trail.last() {
+            let ways: Vec<_> =
+                self.around(here, 2).filter(|&there| self.cells[there] == b'#').collect();
+            if ways.is_empty() {
+                trail.pop();
+                continue;
+            }
+            let there = if straight { ways[0] } else { dice.pick(&ways) };
+            (self.cells[there], self.cells[(here + there) / 2]) = (b'.', b'.');
+            trail.push(there);
+        }
+    }
+
+    fn around(&self, cell: usize, distance: usize) -> impl Iterator<Item = usize> + use<> {
+        let Size { levels, rows, columns } = self.size;
+        [(1, columns), (columns, rows), (columns * rows, levels)].into_iter().flat_map(
+            move |(step, side)| {
+                let at = cell / step % side;
+                let back = (at >= distance).then(|| cell - distance * step);
+                back.into_iter().chain((at + distance < side).then_some(cell + distance * step))
+            },
+        )
+    }
+
+    pub(crate) fn minutes(&self) -> Option<u64> {
+        let start = self.cells.iter().position(|&cell| cell == b'S').unwrap();
+        let mut seen = vec![false; self.cells.len()];
+        let mut queue = VecDeque::from([(start, 0)]);
+        seen[start] = true;
+        while let Some((here, minutes)) = queue.pop_front() {
+            if self.cells[here] == b'E' {
+                return Some(minutes);
+            }
+            for there in self.around(here, 1) {
+                if self.cells[there] != b'#' && !std::mem::replace(&mut seen[there], true) {
+                    queue.push_back((there, minutes + 1));
+                }
+            }
+        }
+        None
+    }
+
+    pub(crate) fn dungeon(&self) -> Dungeon {
+        Dungeon::from_cells(self.size, &self.cells).unwrap()
+    }
+
+    /// The case as text, with the given bytes after each line and after each level.
+    pub(crate) fn text(&self, line_end: &str, gap: &str) -> String {
+        let Size { levels, rows, columns } = self.size;
+        let mut text = format!("{levels} {rows} {columns}{line_end}");
+        for level in self.cells.chunks(rows * columns) {
+            for row in level.chunks(columns) {
+                text += str::from_utf8(row).unwrap();
+                text += line_end;
+            }
+            text += gap;
+        }
+        text
+    }
+}

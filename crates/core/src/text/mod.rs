@@ -1,0 +1,139 @@
+//! The text format: `docs/format.md` is its specification.
+//!
+//! [`Reader`] is a state machine that takes one symbol at a time and defines what every input
+//! means. Wherever the text has the usual layout it skips ahead with the vectorised code in
+//! [`fast`], which accepts only what the machine would, and leaves every fault to it.
+
+mod draft;
+mod fast;
+mod fault;
+mod place;
+mod reader;
+mod split;
+mod symbol;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::str::FromStr;
+
+pub(crate) use fast::open_cells;
+pub use fault::{Fault, Warning, same_kind};
+pub use place::{Origin, Place};
+pub use reader::{Event, Reader};
+pub use split::{first_header, last_header};
+
+use crate::Dungeon;
+use crate::vectors::Machine;
+use fault::Problem;
+
+/// The most cells in a case, unless the user says otherwise.
+pub const DEFAULT_MAX_CELLS: u64 = 1 << 34;
+
+/// How far a reader may look behind and ahead of where it is.
+pub const MARGIN: usize = 128;
+
+/// Which inputs are accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Everything that can only mean one thing.
+    Tolerant,
+    /// The canonical form and nothing else.
+    Canonical {
+        /// The longest side allowed.
+        max_side: u64,
+    },
+}
+
+/// What a reader accepts, and by what means.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// Which inputs are accepted.
+    pub form: Form,
+    /// The most cells in a case.
+    pub max_cells: u64,
+    /// What to read with.
+    pub machine: Machine,
+    /// The least text worth giving to another thread, or `None` to use no fast path at all.
+    pub band_bytes: Option<usize>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            form: Form::Tolerant,
+            max_cells: DEFAULT_MAX_CELLS,
+            machine: Machine::default(),
+            band_bytes: Some(1 << 20),
+        }
+    }
+}
+
+/// The part of an input that is at hand.
+///
+/// Unless the input begins or ends there, `text` must hold [`MARGIN`] bytes before the reader, and
+/// after `end` either [`MARGIN`] bytes or the rest of the line. So nothing that the reader does or
+/// quotes depends on where windows begin and end.
+#[derive(Clone, Copy, Debug)]
+pub struct Window<'a> {
+    /// The bytes.
+    pub text: &'a [u8],
+    /// The offset of the first byte in the input.
+    pub base: u64,
+    /// The index in `text` at which to stop.
+    pub end: usize,
+    /// Whether the input ends at `end`.
+    pub is_last: bool,
+}
+
+impl<'a> Window<'a> {
+    /// A window on all of an input.
+    pub fn whole(text: &'a [u8]) -> Self {
+        Self { text, base: 0, end: text.len(), is_last: true }
+    }
+}
+
+/// Reads every case of a text, in any form that `dungeon solve` reads. Warnings are dropped.
+///
+/// It takes time linear in the text, and checks every byte.
+///
+/// ```
+/// let cases = dungeon_core::parse("1 1 2\nSE\n\n1 1 3\nS#E\n\n0 0 0\n")?;
+/// assert_eq!(cases.len(), 2);
+///
+/// let fault = dungeon_core::parse("1 1 3\nS?E\n").unwrap_err();
+/// assert_eq!((fault.place().line(), fault.place().column()), (Some(2), Some(2)));
+/// # Ok::<(), dungeon_core::Fault>(())
+/// ```
+pub fn parse(text: &str) -> Result<Vec<Dungeon>, Fault> {
+    let window = Window::whole(text.as_bytes());
+    let mut reader = Reader::new(Rules::default());
+    std::iter::from_fn(|| next_case(&mut reader, &window).transpose()).collect()
+}
+
+fn next_case(reader: &mut Reader, window: &Window<'_>) -> Result<Option<Dungeon>, Fault> {
+    loop {
+        match reader.next(window) {
+            Event::Case => return Ok(Some(reader.take_dungeon())),
+            Event::Fault(fault) => return Err(fault),
+            Event::Done | Event::Starved => return Ok(None),
+            Event::Header | Event::Warning(_) => {}
+        }
+    }
+}
+
+/// Reads a text that holds exactly one case. The closing `0 0 0` is optional.
+impl FromStr for Dungeon {
+    type Err = Fault;
+
+    fn from_str(text: &str) -> Result<Self, Fault> {
+        let window = Window::whole(text.as_bytes());
+        let mut reader = Reader::new(Rules::default());
+        let first = next_case(&mut reader, &window)?;
+        let not_one = reader.fault_here(&window, Problem::NotOneCase);
+        match (first, next_case(&mut reader, &window)?) {
+            (Some(dungeon), None) => Ok(dungeon),
+            _ => Err(not_one),
+        }
+    }
+}

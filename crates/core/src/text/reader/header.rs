@@ -1,0 +1,89 @@
+//! The three numbers that begin a case, or end the file.
+
+use super::{Reader, State, Step, warn};
+use crate::Size;
+use crate::text::fault::{Doubt, Fault, Problem, Side};
+use crate::text::symbol::{CTRL_Z, MAX_DIGITS, Symbol, first_word, is_signed_number};
+use crate::text::{Form, Window};
+
+impl Reader {
+    pub(super) fn in_header(
+        &mut self,
+        window: &Window<'_>,
+        symbol: Symbol,
+        numbers: usize,
+    ) -> Step {
+        if numbers == 0 {
+            if symbol == Symbol::EndOfInput {
+                self.state = State::Done;
+                return match self.is_canonical() {
+                    true => Err(self.not_canonical(window, "a header or the closing '0 0 0'")),
+                    false => warn(Doubt::NoTerminator, self.place()),
+                };
+            }
+            self.set_mark();
+        }
+        let (side, digits) = self.read_side(window, Side(numbers))?;
+        self.sides[numbers] = side;
+        match (self.sides[0], side) {
+            (0, 1..) => return Err(self.fault_at_mark(window, Problem::ZeroSide(Side(0)))),
+            (1.., 0) => return Err(self.fault_here(window, Problem::ZeroSide(Side(numbers)))),
+            _ => self.pass_word(digits),
+        }
+        if !Symbol::first(self.rest(window)).0.ends_word() && self.rest(window)[0] != CTRL_Z {
+            let problem = Problem::NotASide(Side(numbers), self.found(window));
+            return Err(self.fault_here(window, problem));
+        }
+        self.owed = if numbers < 2 { b" " } else { b"\n" };
+        match (numbers, self.sides) {
+            (0 | 1, _) => self.state = State::Header(numbers + 1),
+            (_, [0, 0, 0]) => self.state = State::Terminated,
+            (_, [levels, rows, columns]) => {
+                let size = Size::new(levels, rows, columns);
+                self.begin_case(size).map_err(|problem| self.fault_at_mark(window, problem))?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The number that comes next, and its length.
+    fn read_side(&self, window: &Window<'_>, side: Side) -> Result<(usize, usize), Fault> {
+        let word = first_word(self.rest(window));
+        let digits = &word[..word.iter().take_while(|byte| byte.is_ascii_digit()).count()];
+        let value = digits.iter().try_fold(0usize, |value, digit| {
+            value.checked_mul(10)?.checked_add(usize::from(digit - b'0'))
+        });
+        let problem = match (digits, value) {
+            ([], _) if is_signed_number(word) && word[0] == b'-' => Problem::NegativeSide(side),
+            ([], _) => Problem::NotASide(side, self.found(window)),
+            ([b'0', _, ..], _) if self.is_canonical() => {
+                return Err(self.not_canonical(window, "a number without leading zeros"));
+            }
+            (_, Some(value)) if digits.len() <= MAX_DIGITS && value as u64 <= self.max_side() => {
+                return Ok((value, digits.len()));
+            }
+            _ => Problem::LargeSide(side, self.max_side().min(self.rules.max_cells)),
+        };
+        Err(self.fault_here(window, problem))
+    }
+
+    #[inline]
+    pub(super) fn max_side(&self) -> u64 {
+        match self.rules.form {
+            Form::Tolerant => u64::MAX,
+            Form::Canonical { max_side } => max_side,
+        }
+    }
+
+    #[inline]
+    pub(super) fn begin_case(&mut self, size: Size) -> Result<(), Problem> {
+        // The count of cells saturates, so the largest is too many under any limit.
+        if size.cells() > self.rules.max_cells.min(u64::MAX - 1) {
+            return Err(Problem::TooManyCells(size, self.rules.max_cells));
+        }
+        self.draft.begin(size)?;
+        self.state = State::Rows;
+        (self.is_spaced, self.misses, self.is_regular) = (false, 0, true);
+        Ok(())
+    }
+}

@@ -1,0 +1,314 @@
+//! The resumable reader: its state, and the loop that feeds it symbols.
+
+mod between;
+mod cells;
+mod header;
+mod leaps;
+
+use super::draft::Draft;
+use super::fault::{Doubt, Fault, Problem, Warning};
+use super::place::{Origin, Place, Quote};
+use super::symbol::{Found, Symbol};
+use super::{Form, Rules, Window};
+use crate::Dungeon;
+use crate::vectors::vectorised;
+
+/// What a reader came to.
+#[derive(Debug)]
+pub enum Event {
+    /// A case is ready in [`Reader::dungeon`].
+    Case,
+    /// A case is faulty. Reading on resumes at the next header.
+    Fault(Fault),
+    /// Something is doubtful.
+    Warning(Warning),
+    /// The first header, or the first after a fault, comes next.
+    Header,
+    /// The window is used up.
+    Starved,
+    /// Nothing more will be read.
+    Done,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    /// Before the first header, at the first word of a line.
+    Preamble {
+        has_title: bool,
+    },
+    /// In a line of the title.
+    Title,
+    /// In a header, after this many numbers.
+    Header(usize),
+    /// After a header. A case lasts until the next one.
+    Rows,
+    /// After a fault. The numbers left in a faulty header do not begin another.
+    Recovering {
+        in_header: bool,
+    },
+    /// After `0 0 0`.
+    Terminated,
+    Done,
+}
+
+/// Reads cases from one window after another, and keeps none of their text.
+#[derive(Debug)]
+pub struct Reader {
+    rules: Rules,
+    state: State,
+    draft: Draft,
+    sides: [usize; 3],
+    /// The cases that are over, sound or not.
+    cases: u64,
+    offset: u64,
+    line: u64,
+    /// The offset at which the line would begin if each of its characters were one byte.
+    line_start: u64,
+    line_is_empty: bool,
+    in_word: bool,
+    /// Whether the current row has spaces between its cells.
+    is_spaced: bool,
+    /// How often in a row the fast path took nothing of this case.
+    misses: u8,
+    /// Whether the rows of this case have been regular enough to read in bands.
+    is_regular: bool,
+    /// The white space that the canonical form has next.
+    owed: &'static [u8],
+    /// Where the title or the header began, with its quote once the window has moved on.
+    mark: (Place, Option<Quote>),
+}
+
+/// What one step of the machine comes to. A step that reports something consumes nothing.
+type Step = Result<Option<Event>, Fault>;
+
+impl Reader {
+    /// A reader at the beginning of an input.
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            state: State::Preamble { has_title: false },
+            draft: Draft::new(),
+            sides: [0; 3],
+            cases: 0,
+            offset: 0,
+            line: 1,
+            line_start: 0,
+            line_is_empty: true,
+            in_word: false,
+            is_spaced: false,
+            misses: 0,
+            is_regular: true,
+            owed: b"",
+            mark: (Origin::BEGINNING.place, None),
+        }
+    }
+
+    /// Starts afresh at a header, with new rules, and counts lines and cases from there.
+    pub fn restart(&mut self, rules: Rules, offset: u64) {
+        let mut fresh =
+            Self { state: State::Header(0), offset, line_start: offset, ..Self::new(rules) };
+        std::mem::swap(&mut fresh.draft, &mut self.draft);
+        *self = fresh;
+    }
+
+    /// The offset in the input of the next byte to read.
+    #[inline]
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// The lines and cases read so far.
+    pub fn progress(&self) -> Origin {
+        Origin { place: self.place(), cases: self.cases }
+    }
+
+    /// Whether a header comes next, so that a fresh reader could take over.
+    #[inline]
+    pub fn is_at_header(&self) -> bool {
+        self.state == State::Header(0)
+    }
+
+    /// The case that [`Event::Case`] announced.
+    #[inline]
+    pub fn dungeon(&self) -> &Dungeon {
+        &self.draft.dungeon
+    }
+
+    /// Gives up the case that [`Event::Case`] announced, and its memory.
+    pub fn take_dungeon(&mut self) -> Dungeon {
+        std::mem::replace(&mut self.draft.dungeon, Dungeon::blank())
+    }
+
+    /// Reads on until there is something to report. The window may change only after
+    /// [`Event::Starved`], or when a header comes next.
+    pub fn next(&mut self, window: &Window<'_>) -> Event {
+        loop {
+            if self.can_leap() && vectorised!(self.rules.machine, simd => self.leap(simd, window)) {
+                return Event::Case;
+            }
+            if self.state == State::Done {
+                return Event::Done;
+            }
+            if self.index(window) >= window.end && !window.is_last {
+                self.keep_mark(window);
+                return Event::Starved;
+            }
+            match self.step(window) {
+                Ok(None) => {}
+                Ok(Some(event)) => return event,
+                Err(fault) => {
+                    self.cases += 1;
+                    self.owed = b"";
+                    self.state = match self.state {
+                        State::Terminated | State::Done => State::Done,
+                        State::Rows => {
+                            let in_header = self.draft.next == crate::Position::new(0, 0, 0);
+                            State::Recovering { in_header }
+                        }
+                        _ => State::Recovering { in_header: true },
+                    };
+                    return Event::Fault(fault);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, window: &Window<'_>) -> Step {
+        let (symbol, len) = Symbol::first(self.rest(window));
+        if self.state == State::Rows && symbol.ends_word() {
+            self.end_word_in_rows(window, symbol)?;
+        }
+        if self.is_canonical() && !matches!(self.state, State::Recovering { .. }) {
+            self.check_spacing(window, symbol)?;
+        }
+        if matches!(symbol, Symbol::Space | Symbol::LineEnd) {
+            if symbol == Symbol::LineEnd && self.state == State::Title {
+                self.state = State::Preamble { has_title: true };
+            }
+            self.consume(symbol, len);
+            return Ok(None);
+        }
+        match self.state {
+            State::Preamble { has_title } => self.before_first_header(window, symbol, has_title),
+            State::Title => self.in_title(window, symbol, len),
+            State::Header(numbers) => self.in_header(window, symbol, numbers),
+            State::Rows => self.in_rows(window, symbol),
+            State::Recovering { in_header } => Ok(self.recover(window, symbol, len, in_header)),
+            State::Terminated => self.after_terminator(window, symbol),
+            State::Done => Ok(Some(Event::Done)),
+        }
+    }
+
+    /// Holds the white space against what the canonical form has at this point.
+    fn check_spacing(&mut self, window: &Window<'_>, symbol: Symbol) -> Result<(), Fault> {
+        let expected = match self.owed {
+            [] if !matches!(symbol, Symbol::Space | Symbol::LineEnd) => return Ok(()),
+            [owed, later @ ..] if self.rest(window).first() == Some(owed) => {
+                self.owed = later;
+                return Ok(());
+            }
+            [b' '] => "one space",
+            [b'\n'] if self.line_is_empty => "an empty line after the level",
+            [_, ..] => "a line end (LF)",
+            [] => match self.state {
+                State::Terminated => "the end of the file",
+                State::Header(1..) => "a number",
+                State::Rows if !self.draft.is_full() => "a cell",
+                _ => "a header",
+            },
+        };
+        Err(self.not_canonical(window, expected))
+    }
+
+    #[inline]
+    fn is_canonical(&self) -> bool {
+        self.rules.form != Form::Tolerant
+    }
+
+    #[inline]
+    fn index(&self, window: &Window<'_>) -> usize {
+        (self.offset - window.base) as usize
+    }
+
+    #[inline]
+    fn rest<'a>(&self, window: &Window<'a>) -> &'a [u8] {
+        &window.text[self.index(window)..]
+    }
+
+    #[inline]
+    fn place(&self) -> Place {
+        Place { offset: self.offset, line: self.line, column: self.offset - self.line_start + 1 }
+    }
+
+    #[inline]
+    fn consume(&mut self, symbol: Symbol, len: usize) {
+        match symbol {
+            Symbol::LineEnd => self.pass_lines(len, 1),
+            _ => {
+                self.offset += len as u64;
+                self.line_start += len as u64 - 1;
+                self.in_word = symbol != Symbol::Space;
+                self.line_is_empty &= !self.in_word;
+            }
+        }
+    }
+
+    /// Moves over ASCII characters of a word.
+    #[inline]
+    fn pass_word(&mut self, len: usize) {
+        self.offset += len as u64;
+        (self.in_word, self.line_is_empty) = (true, false);
+    }
+
+    /// Moves over whole lines, or the end of one.
+    #[inline]
+    fn pass_lines(&mut self, len: usize, lines: u64) {
+        self.offset += len as u64;
+        self.line += lines;
+        self.line_start = self.offset;
+        (self.in_word, self.line_is_empty) = (false, true);
+    }
+
+    #[inline]
+    fn set_mark(&mut self) {
+        self.mark = (self.place(), None);
+    }
+
+    fn keep_mark(&mut self, window: &Window<'_>) {
+        use State::{Header, Preamble, Rows, Title};
+        if matches!(self.state, Preamble { has_title: true } | Title | Header(1..) | Rows) {
+            self.mark.1 = Some(self.quote_mark(window));
+        }
+    }
+
+    fn quote_mark(&self, window: &Window<'_>) -> Quote {
+        let (place, kept) = &self.mark;
+        kept.clone()
+            .unwrap_or_else(|| Quote::around(window.text, (place.offset - window.base) as usize))
+    }
+
+    #[cold]
+    fn fault_at_mark(&self, window: &Window<'_>, problem: Problem) -> Fault {
+        Fault::new(problem, self.mark.0, self.cases + 1, self.quote_mark(window))
+    }
+
+    #[cold]
+    pub(super) fn fault_here(&self, window: &Window<'_>, problem: Problem) -> Fault {
+        let quote = Quote::around(window.text, self.index(window));
+        Fault::new(problem, self.place(), self.cases + 1, quote)
+    }
+
+    #[cold]
+    fn not_canonical(&self, window: &Window<'_>, expected: &'static str) -> Fault {
+        self.fault_here(window, Problem::NotCanonical(expected, self.found(window)))
+    }
+
+    fn found(&self, window: &Window<'_>) -> Found {
+        Found::first(self.rest(window))
+    }
+}
+
+fn warn(doubt: Doubt, place: Place) -> Step {
+    Ok(Some(Event::Warning(Warning { doubt, place })))
+}
