@@ -1,0 +1,135 @@
+//! Follows a recipe: checks it, then picks each case's family and size and redraws until the
+//! outcome is right.
+
+use dungeon_core::{Size, Solver};
+
+use crate::families::{self, exhaustive::Catalogue};
+use crate::random::Random;
+use crate::{Case, Error, Family, Outcome, Recipe};
+
+/// The most cells in a case: 8 GiB of bits, or what a 32-bit machine can index.
+const MOST_CELLS: u64 = if usize::BITS < 64 { 1 << 29 } else { 1 << 36 };
+
+/// The search for an outcome ends after this many draws, where a large dungeon counts as several.
+const DRAW_BUDGET: u64 = 100_000;
+const CELLS_PER_DRAW: u64 = 4096;
+const FEWEST_DRAWS: u64 = 10;
+
+/// What `mixed` draws from. A new family must not join, or stored seeds would give other cases.
+const MIXTURE: [Family; 14] = {
+    use Family::*;
+    [
+        Random, Random, Random, Open, Critical, Maze, Braid, Snake, Spiral, Rooms, Caves, Sealed,
+        Decoy, Edges,
+    ]
+};
+
+/// A checked [`Recipe`]. Any number of threads may take cases from it, in any order.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    recipe: Recipe,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Drawn(Vec<Family>),
+    Listed(Catalogue),
+}
+
+impl Generator {
+    /// Refuses a recipe that can give no case.
+    pub fn new(recipe: Recipe) -> Result<Self, Error> {
+        let Recipe { family, sizes, outcome, .. } = recipe;
+        if !sizes.is_sound() {
+            return Err(Error::NoSizeFits { family, sizes });
+        }
+        if family == Family::Exhaustive {
+            return Ok(Self { source: Source::Listed(Catalogue::new(sizes, outcome)?), recipe });
+        }
+
+        let largest = sizes.largest();
+        if largest.cells() > MOST_CELLS {
+            return Err(Error::TooLarge { size: largest, most_cells: MOST_CELLS });
+        }
+        if !family.needs().is_met_by(largest) {
+            return Err(Error::NoSizeFits { family, sizes });
+        }
+        let mut families = if family == Family::Mixed { MIXTURE.to_vec() } else { vec![family] };
+        families.retain(|family| family.needs().is_met_by(largest) && family.may_give(outcome));
+        if families.is_empty() || !has_room_for(outcome, largest) {
+            return Err(Error::ImpossibleOutcome { family, sizes, outcome });
+        }
+        Ok(Self { recipe, source: Source::Drawn(families) })
+    }
+
+    /// The recipe that this generator follows.
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    /// How many cases there are, or `None` if they never run out. Only [`Family::Exhaustive`] ends.
+    pub fn case_count(&self) -> Option<u64> {
+        match &self.source {
+            Source::Drawn(_) => None,
+            Source::Listed(catalogue) => Some(catalogue.len()),
+        }
+    }
+
+    /// Makes the case with this number, counted from 1.
+    ///
+    /// Each draw takes time in proportion to its cells, and a few bits of memory for each.
+    pub fn case(&self, number: u64) -> Result<Case, Error> {
+        let last = self.case_count().unwrap_or(u64::MAX);
+        if !(1..=last).contains(&number) {
+            return Err(Error::NoSuchCase { number, last });
+        }
+        match &self.source {
+            Source::Drawn(families) => self.draw_until_admitted(families, number),
+            Source::Listed(catalogue) => catalogue.case(number - 1),
+        }
+    }
+
+    fn draw_until_admitted(&self, families: &[Family], number: u64) -> Result<Case, Error> {
+        let Recipe { seed, outcome, .. } = self.recipe;
+        let random = &mut Random::new(seed, number);
+        if outcome == Outcome::Any {
+            return self.draw(families, random);
+        }
+        let mut solver = Solver::new();
+        let (mut draws, mut spent) = (0, 0);
+        while draws < FEWEST_DRAWS || spent < DRAW_BUDGET {
+            let case = self.draw(families, random)?;
+            if outcome.admits(case.minutes(&mut solver)?) {
+                return Ok(case);
+            }
+            draws += 1;
+            spent += case.size().cells().div_ceil(CELLS_PER_DRAW);
+        }
+        Err(Error::RareOutcome { number, draws, outcome })
+    }
+
+    fn draw(&self, families: &[Family], random: &mut Random) -> Result<Case, Error> {
+        let Recipe { sizes, rock, .. } = self.recipe;
+        let family = random.pick(families);
+        // This ends soon: the largest size fits, and no family asks for more than sides of 3.
+        let size = loop {
+            let size = match family {
+                Family::Edges => sizes.draw_extreme(random),
+                _ => sizes.draw(random),
+            };
+            if family.needs().is_met_by(size) {
+                break size;
+            }
+        };
+        Ok(Case::new(family, families::draw(family, size, rock, random)?))
+    }
+}
+
+fn has_room_for(outcome: Outcome, size: Size) -> bool {
+    match outcome {
+        Outcome::Any | Outcome::Escaped => true,
+        Outcome::AtLeast(minutes) => minutes < size.cells(),
+        Outcome::Trapped => size.cells() > 2,
+    }
+}
