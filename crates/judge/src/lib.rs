@@ -20,9 +20,18 @@
 //! through the `dungeon` command.
 
 mod answer;
+mod case;
 mod compare;
+mod error;
+mod examiner;
+mod failure;
+mod mistakes;
 mod process;
 pub mod reference;
+mod shapes;
+mod shrink;
+mod stress;
+mod suite;
 mod verdict;
 
 pub use compare::{Checker, Difference, Rule, compare};
@@ -32,8 +41,15 @@ pub use verdict::Verdict;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::answer::{answer_file, answer_line, read_answers, write_answer};
+    pub use crate::case::{Case, input_file, total_cells};
+    pub use crate::error::Error;
+    pub use crate::examiner::{Oracle, Terms, Trial, disagreement};
+    pub use crate::failure::{Failure, investigate, judge};
+    pub use crate::mistakes::{Audit, Catch, MISTAKES, MOST_MODELLED_CELLS, MakeUp, Mistake};
     pub use crate::process::{
         Ending, Limits, Program, Run, RunError, Runner, catch_interrupts, interrupted,
         resume_interrupt, supervise_if_asked,
     };
+    pub use crate::stress::{Cases, Coverage, Finding, Plan, stress};
+    pub use crate::suite::{LONGEST_SIDE, SAMPLE, TestFile, suite};
 }

@@ -28,6 +28,11 @@ impl Verdict {
         self.names().1
     }
 
+    /// Whether time or memory ran out, which enough cases can cause in a correct solver too.
+    pub(crate) fn is_exhaustion(self) -> bool {
+        matches!(self, Self::TimeLimitExceeded | Self::MemoryLimitExceeded)
+    }
+
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "accepted"),

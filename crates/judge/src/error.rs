@@ -1,0 +1,44 @@
+//! Trouble on our side, for which no solver is to blame.
+
+use dungeon_core::{BuildError, OutOfMemory};
+
+use crate::process::RunError;
+
+/// Why a solver could not be judged.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A program could not be run.
+    #[error(transparent)]
+    Run(#[from] RunError),
+    /// A temporary file could not be written or read.
+    #[error("cannot use a temporary file: {0}")]
+    Scratch(std::io::Error),
+    /// Our own cases could not be made.
+    #[error(transparent)]
+    Generate(#[from] dungeon_generate::Error),
+    /// A case could not be handed to the engine.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    /// The engine could not solve a case.
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
+    /// The user's reference or generator failed.
+    #[error("the {role} `{command}` {problem}")]
+    Helper {
+        /// `reference` or `generator`.
+        role: &'static str,
+        /// Its command line.
+        command: String,
+        /// What it did.
+        problem: String,
+    },
+    /// The engine and the reference solver disagree, which is a bug in one of them.
+    #[error("this is a bug in dungeon: the engine {0}")]
+    Engine(String),
+}
+
+impl Error {
+    pub(crate) fn is_interrupt(&self) -> bool {
+        matches!(self, Self::Run(RunError::Interrupted))
+    }
+}

@@ -1,0 +1,122 @@
+//! Guesses which known mistake a failing solver makes.
+//!
+//! Many mistakes give the same answer on one tiny case. So a model must also err on mostly the
+//! same cases of a second file, the probe. No hint is better than a wrong one.
+
+use std::convert::Infallible;
+
+use dungeon_generate::{Error, Family, Sizes};
+
+use super::model::Breakdown;
+use super::{MISTAKES, Mistake, SIX_MOVES, Step};
+use crate::Verdict;
+use crate::answer::answer_line;
+use crate::case::{Case, points, total_cells};
+use crate::examiner::Trial;
+use crate::shapes::{drawn, generator, tiny};
+use crate::shrink::{Scope, shrink};
+
+/// Of the probe's cases that the solver or a model gets wrong, the share that both must.
+const LEAST_AGREEMENT: f64 = 0.6;
+
+/// Up to this many cells, models are tried with their moves in every usual order.
+const FEW_CELLS: usize = 100;
+
+/// Beyond this, modelling would add noticeably to the wait.
+const MOST_CELLS: usize = 100_000;
+
+/// A file of small cases on which the mistakes differ.
+pub(crate) fn probe(max_side: usize) -> Result<Vec<Case>, Error> {
+    let mut cases = tiny(3, max_side)?;
+    cases.extend(drawn(&generator(Family::Random, Sizes::up_to(max_side.min(4)), 0)?, 1..=400)?);
+    Ok(cases)
+}
+
+/// The mistakes that best explain a shrunk failure and a run on the [`probe`].
+pub(crate) fn hints(
+    (cases, failure): (&[Case], &Trial),
+    (probe, probed): (&[Case], &Trial),
+    max_side: usize,
+) -> Vec<&'static Mistake> {
+    let cells = total_cells(cases);
+    if cells > MOST_CELLS || probed.run.verdict().is_some() {
+        return Vec::new();
+    }
+    let (printed, printed_on_probe) = (lines(failure), lines(probed));
+    let agreement = |mistake: &Mistake, moves| {
+        let predict = |cases| predict(mistake, max_side, moves, cases).ok();
+        predict(cases).filter(|lines| failure.run.verdict().is_none() && *lines == printed)?;
+        Some(agreement(&predict(probe)?, &printed_on_probe, &probed.answers))
+    };
+    let best_agreement = |mistake: &Mistake| {
+        let orders = move_orders().take(if cells <= FEW_CELLS { usize::MAX } else { 1 });
+        orders.filter_map(|moves| agreement(mistake, moves)).fold(0.0, f64::max)
+    };
+    let scores: Vec<_> = MISTAKES.iter().map(best_agreement).collect();
+    let best = scores.iter().copied().fold(LEAST_AGREEMENT, f64::max);
+    if scores.contains(&best) {
+        let scored = MISTAKES.iter().zip(scores);
+        return scored.filter_map(|(mistake, score)| (score == best).then_some(mistake)).collect();
+    }
+    let only_large_cases_fail = probed.verdict == Verdict::Accepted;
+    let breaks_alike = |mistake: &&Mistake| breaks_alike(mistake, max_side, cases, failure.verdict);
+    MISTAKES.iter().filter(|_| only_large_cases_fail).filter(breaks_alike).collect()
+}
+
+fn lines(trial: &Trial) -> Vec<String> {
+    let text = String::from_utf8_lossy(&trial.output);
+    text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect()
+}
+
+fn predict(
+    mistake: &Mistake,
+    max_side: usize,
+    moves: [Step; 6],
+    cases: &[Case],
+) -> Result<Vec<String>, Breakdown> {
+    let mut model = mistake.model(max_side, moves);
+    cases.iter().map(|case| model.answer(case)).collect()
+}
+
+/// Of the cases that either gets wrong, the share on which both print the same.
+fn agreement(predicted: &[String], printed: &[String], answers: &[Option<u64>]) -> f64 {
+    let (mut either, mut same) = (0, 0);
+    for (case, &minutes) in answers.iter().enumerate() {
+        let right = answer_line(minutes);
+        let (predicted, printed) = (predicted.get(case), printed.get(case));
+        if predicted != Some(&right) || printed != Some(&right) {
+            either += 1;
+            same += u32::from(predicted == printed);
+        }
+    }
+    if either == 0 { 1.0 } else { f64::from(same) / f64::from(either) }
+}
+
+/// The six moves, axis by axis: in any order of the axes, with either direction first on each.
+fn move_orders() -> impl Iterator<Item = [Step; 6]> {
+    let axis_orders = points([3; 3]).filter(|[a, b, c]| a != b && b != c && a != c);
+    axis_orders.flat_map(|axes| {
+        points([2; 3]).map(move |first| {
+            std::array::from_fn(|nth| SIX_MOVES[2 * axes[nth / 2] + ((nth % 2) ^ first[nth / 2])])
+        })
+    })
+}
+
+/// Whether the model breaks down on the shrunk cases, and on nothing much smaller. Otherwise
+/// every failure at full size would look like an array that is too short.
+fn breaks_alike(mistake: &Mistake, max_side: usize, cases: &[Case], verdict: Verdict) -> bool {
+    let breakdown = |cases: &[Case]| predict(mistake, max_side, SIX_MOVES, cases).err();
+    let fits_verdict = match breakdown(cases) {
+        Some(Breakdown::Overflow) => {
+            matches!(verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
+        }
+        Some(Breakdown::Explosion) => verdict.is_exhaustion(),
+        None => false,
+    };
+    fits_verdict && {
+        let scope = Scope { sides: [max_side; 3], is_costly: true };
+        let fails = |cases: &[Case]| Ok::<_, Infallible>(breakdown(cases).map(drop));
+        let (smallest, _) = shrink((cases.to_vec(), ()), scope, fails);
+        total_cells(cases) <= 3 * total_cells(&smallest.0)
+    }
+}

@@ -1,0 +1,128 @@
+//! Ways out of a local minimum.
+//!
+//! Each is a file of dungeons that are smaller than the best so far, smallest first. One run tells
+//! whether any of them fails, and dropping cases then finds the first that does.
+
+use dungeon_generate::internal::Random;
+use dungeon_generate::{Family, Sizes};
+
+use super::{Shrinker, weight};
+use crate::case::{Case, Sides, fits, size, total_cells};
+use crate::shapes::{across, generator, labyrinth, line, outwards, tiny, walled_in};
+
+/// Every dungeon of up to this many cells is tried.
+const TINY_CELLS: usize = 6;
+
+/// A ladder stops at this many cells.
+const TOP_RUNG: usize = 50_000;
+
+/// Chance does not help with a failure that needs more cells than this.
+const MOST_RANDOM_CELLS: usize = 200;
+
+/// The cells in a file of random dungeons, and how many such files may bring nothing.
+const RANDOM_FILE_CELLS: usize = 40_000;
+const RANDOM_MISSES: usize = 4;
+
+impl<T, E> Shrinker<'_, T, E> {
+    /// Finds the true minimum of whatever shows in a few cells.
+    pub(super) fn start_from_tiny_dungeons(&mut self) -> Result<(), E> {
+        let longest = self.scope.sides.into_iter().max().unwrap_or(1);
+        // The short file first, for solvers that are too slow for the long one.
+        for cells in [4, TINY_CELLS].into_iter().take(if self.scope.is_costly { 1 } else { 2 }) {
+            if self.start_from(tiny(cells, longest).unwrap_or_default())? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the most compact way to a long side, a long route, a full queue or a wide frontier.
+    pub(super) fn start_from_ladders(&mut self) -> Result<(), E> {
+        let limit = self.scope.sides;
+        let lines = (0..3).flat_map(|axis| [0, 7].map(|end| across(line(axis, limit[axis]), end)));
+        self.start_from(lines.flatten().collect())?;
+        let ladders: [&dyn Fn(usize) -> Option<Case>; 4] = [
+            &|cells| labyrinth(flattest(cells, limit)),
+            &|cells| labyrinth(roundest(cells, limit)),
+            &|cells| across(roundest(cells, limit), 0),
+            &|cells| walled_in(&outwards(roundest(cells, limit))?),
+        ];
+        for rung in ladders {
+            let top = total_cells(self.cases()).min(TOP_RUNG);
+            let sizes = std::iter::successors(Some(TINY_CELLS), |cells| Some(cells + cells / 6));
+            let mut ladder: Vec<_> =
+                sizes.take_while(|&cells| cells < top).filter_map(rung).collect();
+            ladder.dedup();
+            self.start_from(ladder)?;
+        }
+        Ok(())
+    }
+
+    /// Finds small cases that take a rare pattern of rock.
+    pub(super) fn start_from_random_dungeons(&mut self) -> Result<(), E> {
+        let mut random = Random::new(0, 0);
+        let mut misses = 0;
+        while misses < RANDOM_MISSES && !self.scope.is_costly {
+            let most_cells = total_cells(self.cases()) - 1;
+            if !(TINY_CELLS + 1..=MOST_RANDOM_CELLS).contains(&most_cells) {
+                break;
+            }
+            let draws = 0..RANDOM_FILE_CELLS / most_cells;
+            let mut cases: Vec<_> = draws.filter_map(|_| draw(most_cells, &mut random)).collect();
+            cases.sort_by_key(|case| case.cells().len());
+            misses += usize::from(!self.start_from(cases)?);
+        }
+        Ok(())
+    }
+
+    /// If `file` fails, shrinks it apart and adopts the result if that is better.
+    fn start_from(&mut self, mut file: Vec<Case>) -> Result<bool, E> {
+        let cells = total_cells(self.cases());
+        file.retain(|case| case.cells().len() < cells && fits(case.sides(), self.scope.sides));
+        if file.is_empty() {
+            return Ok(false);
+        }
+        let Some(evidence) = (self.fails)(&file)? else { return Ok(false) };
+        let mut apart = Shrinker { best: (file, evidence), scope: self.scope, fails: self.fails };
+        let ending = apart.drop_cases().and_then(|()| apart.cut_layers());
+        let found = apart.best;
+        let is_imitation = self.scope.is_costly && found.0.len() > self.cases().len();
+        let is_better = weight(&found.0) < weight(self.cases()) && !is_imitation;
+        if is_better {
+            self.best = found;
+        }
+        ending.map(|()| is_better)
+    }
+}
+
+/// A block of about `cells` cells with the longest rows and the fewest levels.
+fn flattest(cells: usize, [levels, rows, columns]: Sides) -> Sides {
+    let columns = cells.min(columns);
+    let rows = (cells / columns).min(rows);
+    [(cells / (rows * columns)).min(levels), rows, columns]
+}
+
+/// A block of at most `cells` cells that is as close to a cube as the limit allows.
+fn roundest(cells: usize, limit: Sides) -> Sides {
+    let mut sides = [1; 3];
+    loop {
+        let growing = (0..3).rev().filter(|&axis| sides[axis] < limit[axis]);
+        let Some(axis) = growing.min_by_key(|&axis| sides[axis]) else { return sides };
+        if sides.iter().product::<usize>() / sides[axis] * (sides[axis] + 1) > cells {
+            return sides;
+        }
+        sides[axis] += 1;
+    }
+}
+
+/// A random dungeon of at most `most_cells` cells, and seldom much fewer.
+fn draw(most_cells: usize, random: &mut Random) -> Option<Case> {
+    let cells = random.within(most_cells / 2..=most_cells);
+    let first = random.within(1..=(cells as f64).cbrt() as usize);
+    let second = random.within(first..=(cells / first).isqrt().max(first));
+    let mut sides = [first, second, (cells / (first * second)).max(1)];
+    random.shuffle(&mut sides);
+    let family = random.pick(&[Family::Random, Family::Mixed]);
+    let generator = generator(family, Sizes::exactly(size(sides)), random.bits()).ok()?;
+    Case::generated(&generator.case(1).ok()?).ok()
+}

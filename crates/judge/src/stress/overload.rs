@@ -1,0 +1,69 @@
+//! Decides who is to blame when a batch runs out of time or memory: the solver, or we.
+//!
+//! The batch is run again in parts. If a part fails, the search goes on inside it. If the parts
+//! pass but use up a good share of the limit between them, the batch was just too large. If they
+//! pass with ease, something in the solver goes wrong only when they are together.
+
+use crate::Verdict;
+use crate::case::Case;
+use crate::error::Error;
+use crate::examiner::{Examiner, Terms, Trial};
+use crate::process::Run;
+use crate::shapes::smallest;
+use crate::shrink::Failing;
+
+/// The bounds on the number of parts. Each level of the search may cost a whole timeout, so there
+/// are as many as the time to start up allows.
+const FEWEST_PARTS: f64 = 8.0;
+const MOST_PARTS: f64 = 256.0;
+
+/// The share of a limit that the parts must use for the batch to count as too large.
+const GOOD_SHARE: f64 = 1.0 / 3.0;
+
+/// The failure that the solver must answer for, if any. No other run may be under way.
+pub(super) fn blame(
+    examiner: &mut Examiner,
+    batch: &[Case],
+    trial: Trial,
+) -> Result<Option<Failing<Trial>>, Error> {
+    // Each part pays for starting up, which the whole batch does only once.
+    let trivial = [smallest()];
+    let idle = examiner.trial(&trivial)?;
+    if idle.verdict != Verdict::Accepted {
+        return Ok(Some((trivial.to_vec(), idle)));
+    }
+    search(examiner, batch, trial, &idle.run)
+}
+
+fn search(
+    examiner: &mut Examiner,
+    batch: &[Case],
+    trial: Trial,
+    idle: &Run,
+) -> Result<Option<Failing<Trial>>, Error> {
+    let Terms { timeout, memory, .. } = examiner.terms;
+    let parts = (timeout.div_duration_f64(idle.wall) / 10.0).clamp(FEWEST_PARTS, MOST_PARTS);
+    let share_of_limit = |run: &Run| match memory {
+        Some(limit) if trial.verdict == Verdict::MemoryLimitExceeded => {
+            run.peak_memory as f64 / limit as f64
+        }
+        _ => run.wall.div_duration_f64(timeout),
+    };
+    let idle_share = share_of_limit(idle);
+    let mut used = 0.0;
+    for part in batch.chunks(batch.len().div_ceil(parts as usize)) {
+        let tried = examiner.trial(part)?;
+        if tried.verdict.is_exhaustion() && part.len() > 1 {
+            return search(examiner, part, tried, idle);
+        }
+        if tried.verdict != Verdict::Accepted {
+            return Ok(Some((part.to_vec(), tried)));
+        }
+        used += share_of_limit(&tried.run) - idle_share;
+        if used > GOOD_SHARE * (1.0 - idle_share) {
+            return Ok(None);
+        }
+    }
+    // Where starting up takes much of the limit, the parts say too little to blame anyone.
+    Ok((idle_share < GOOD_SHARE).then(|| (batch.to_vec(), trial)))
+}

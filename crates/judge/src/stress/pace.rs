@@ -1,0 +1,116 @@
+//! How many cases to hand a solver at once.
+//!
+//! Large batches spread the cost of starting a process, but must stay well inside the timeout.
+//! A solver's time may follow the number of cases or the number of cells, so both have a cap.
+//! The caps grow with what has been seen to be quick, and never again to what was too slow.
+
+use std::time::Duration;
+
+use crate::case::{Case, total_cells};
+
+/// The most that one quick run lets the caps grow.
+const FASTEST_GROWTH: f64 = 32.0;
+
+/// Cases and cells.
+type Load = [f64; 2];
+
+fn load(batch: &[Case]) -> Load {
+    [batch.len() as f64, total_cells(batch) as f64]
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Pace {
+    timeout: Duration,
+    /// The quickest run so far, which stands for the time to start up.
+    start_up: Duration,
+    caps: Load,
+    ceilings: Load,
+}
+
+impl Pace {
+    pub(super) fn new(timeout: Duration, max_side: usize) -> Self {
+        let caps = [8.0, 2.0 * (max_side as f64).powi(3)];
+        Self { timeout, start_up: timeout, caps, ceilings: [f64::INFINITY; 2] }
+    }
+
+    /// The first of `cases` that fit in a batch: at least one.
+    pub(super) fn batch<'a>(&self, cases: &'a [Case]) -> &'a [Case] {
+        let mut cells = 0;
+        let fitting = cases.iter().take(self.caps[0] as usize).take_while(|case| {
+            cells += case.cells().len();
+            cells as f64 <= self.caps[1]
+        });
+        &cases[..fitting.count().max(1)]
+    }
+
+    /// Learns from a batch that passed in `wall`.
+    pub(super) fn passed(&mut self, batch: &[Case], wall: Duration) {
+        self.start_up = self.start_up.min(wall);
+        let aim = (self.timeout - self.start_up).as_secs_f64() / 6.0;
+        let work = (wall - self.start_up).as_secs_f64();
+        if work > 2.0 * aim {
+            self.lower(batch, aim / work);
+        } else if work < aim / 2.0 {
+            let growth = (aim / wall.as_secs_f64()).clamp(2.0, FASTEST_GROWTH);
+            for (kind, amount) in load(batch).into_iter().enumerate() {
+                self.caps[kind] = self.caps[kind].max(amount * growth).min(self.ceilings[kind]);
+            }
+        }
+    }
+
+    /// Learns from a batch that broke a limit by its size alone.
+    pub(super) fn too_large(&mut self, batch: &[Case]) {
+        self.lower(batch, 0.2);
+    }
+
+    /// Lowers the cap that the batch came closest to.
+    fn lower(&mut self, batch: &[Case], factor: f64) {
+        let load = load(batch);
+        let kind = usize::from(load[1] / self.caps[1] > load[0] / self.caps[0]);
+        self.caps[kind] = (load[kind] * factor).min(self.caps[kind]).max(1.0);
+        self.ceilings[kind] = self.caps[kind];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shapes::{across, smallest};
+
+    /// The seconds of each run, for a solver with these costs to start, per case and per cell.
+    fn runs(start_up: f64, per_case: f64, per_cell: f64) -> Vec<f64> {
+        let mut pace = Pace::new(Duration::from_secs(2), 30);
+        let (tiny, full) = (vec![smallest(); 3000], vec![across([30; 3], 0).unwrap(); 30]);
+        let mut seconds = Vec::new();
+        for mut rest in [&tiny[..1], &tiny, &full, &tiny, &full] {
+            while !rest.is_empty() {
+                let batch = pace.batch(rest);
+                let [cases, cells] = load(batch);
+                let wall = start_up + cases * per_case + cells * per_cell;
+                pace.passed(batch, Duration::from_secs_f64(wall));
+                seconds.push(wall);
+                rest = &rest[batch.len()..];
+            }
+        }
+        seconds
+    }
+
+    #[test]
+    fn a_quick_solver_soon_gets_whole_files() {
+        assert!(runs(0.001, 1e-6, 1e-8).len() <= 8);
+    }
+
+    #[test]
+    fn a_slow_start_does_not_keep_batches_small() {
+        assert!(runs(1.0, 1e-6, 1e-8).len() <= 20);
+    }
+
+    #[test]
+    fn a_slow_solver_stays_inside_the_timeout() {
+        for (start_up, per_case, per_cell) in
+            [(0.02, 0.05, 0.0), (0.02, 0.0, 2e-5), (1.0, 0.01, 5e-6)]
+        {
+            assert!(runs(start_up, per_case, per_cell).iter().all(|&seconds| seconds < 2.0));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A ready test set: the files that find the most for their size, smallest first.
+
+use dungeon_generate::{Error, Family, Sizes};
+
+use crate::case::{Case, Sides, fits, points, size};
+use crate::shapes::{
+    across, drawn, generator, halved, labyrinth, line, outwards, sample, smallest, tiny, walled_in,
+};
+
+/// The longest side that a suite or a stress test may have. A file holds several such cubes.
+pub const LONGEST_SIDE: usize = 200;
+
+/// The name of the file that holds the judges' sample.
+pub const SAMPLE: &str = "sample";
+
+/// One input file.
+#[derive(Clone, Debug)]
+pub struct TestFile {
+    /// What it is there for, in words joined by hyphens.
+    pub name: String,
+    /// At least one case.
+    pub cases: Vec<Case>,
+}
+
+type Build = fn(usize, u64) -> Result<Vec<Case>, Error>;
+
+/// Each file is built from the longest side and a seed.
+const LANDMARKS: &[(&str, Build)] = &[
+    (SAMPLE, |_, _| Ok(sample())),
+    ("one-case", |_, _| Ok(vec![smallest()])),
+    ("all-up-to-4-cells", |side, _| tiny(4, side)),
+    ("thin", |side, _| Ok(thin(side))),
+    ("longest-route", |side, _| Ok(longest_routes(side))),
+    ("large-before-small", |side, _| Ok(large_before_small(side))),
+    ("widest-frontier", |side, _| Ok(widest_frontiers(side))),
+    ("escaped-before-trapped", |side, _| Ok(escaped_before_trapped(side))),
+    ("mixed", |side, seed| mixed(Sizes::up_to(side), seed, affordable(side, 40))),
+    ("every-corner", |side, _| Ok((0..8).filter_map(|at| across([side; 3], at)).collect())),
+    ("walled-halves", |side, _| Ok(walled_halves(side))),
+    ("all-up-to-6-cells", |side, _| tiny(6, side)),
+    ("thousands-of-cases", |side, seed| mixed(Sizes::up_to(side.min(5)), seed, 3000)),
+];
+
+/// The suite for sides from 1 to `max_side`, which lies between 2 and [`LONGEST_SIDE`].
+pub fn suite(max_side: usize, seed: u64) -> impl Iterator<Item = Result<TestFile, Error>> {
+    let full_size = Sizes::exactly(size([max_side; 3]));
+    let families = drawn_families().filter_map(move |family| {
+        // A family that needs longer sides is left out.
+        let generator = generator(family, full_size, seed).ok()?;
+        let cases = drawn(&generator, 1..=affordable(max_side, 4));
+        Some(cases.map(|cases| TestFile { name: format!("full-size-{family}"), cases }))
+    });
+    landmarks(max_side, seed).chain(families)
+}
+
+/// The part of the suite that a stress test begins with.
+pub(crate) fn landmarks(
+    max_side: usize,
+    seed: u64,
+) -> impl Iterator<Item = Result<TestFile, Error>> {
+    LANDMARKS.iter().filter_map(move |&(name, build)| {
+        let file = build(max_side, seed).map(|mut cases| {
+            cases.retain(|case| fits(case.sides(), [max_side; 3]));
+            (!cases.is_empty()).then(|| TestFile { name: name.to_owned(), cases })
+        });
+        file.transpose()
+    })
+}
+
+/// The families that have a look of their own.
+pub(crate) fn drawn_families() -> impl Iterator<Item = Family> {
+    // Named one by one, so that a seed keeps its meaning when a family is added.
+    use Family::*;
+    [Random, Open, Critical, Maze, Braid, Snake, Spiral, Rooms, Caves, Sealed, Decoy, Edges]
+        .into_iter()
+}
+
+/// As many cases as take the room of `count` at the judges' limit, but never more.
+fn affordable(side: usize, count: u64) -> u64 {
+    (count * 27_000 / (side as u64).pow(3)).clamp(1, count)
+}
+
+fn mixed(sizes: Sizes, seed: u64, count: u64) -> Result<Vec<Case>, Error> {
+    drawn(&generator(Family::Mixed, sizes, seed)?, 1..=count)
+}
+
+/// Lines and sheets of the full length, along each axis and in both directions.
+fn thin(side: usize) -> Vec<Case> {
+    let blocks = points([2; 3]).map(|long| long.map(|is_long| if is_long == 1 { side } else { 1 }));
+    let cases = |sides: Sides| [across(sides, 0), across(sides, 7), labyrinth(sides)];
+    blocks.filter(|sides| sides.contains(&1)).flat_map(cases).flatten().collect()
+}
+
+fn longest_routes(side: usize) -> Vec<Case> {
+    std::iter::successors(labyrinth([side; 3]), |case| Some(case.turned())).take(3).collect()
+}
+
+/// What is left of the large case would open a way round the wall of each small one.
+fn large_before_small(side: usize) -> Vec<Case> {
+    let small = (0..3).map(|axis| halved([side.min(4) - 1; 3], axis, 0));
+    let lines = (0..3).map(|axis| halved(line(axis, 3), axis, 0));
+    [across([side; 3], 0)].into_iter().chain(small).chain(lines).flatten().collect()
+}
+
+fn widest_frontiers(side: usize) -> Vec<Case> {
+    let escaped = outwards([side; 3]);
+    let trapped = escaped.as_ref().and_then(walled_in);
+    escaped.into_iter().chain(trapped).collect()
+}
+
+/// The first search stops early with a full queue, on the far side of the second one's wall.
+fn escaped_before_trapped(side: usize) -> Vec<Case> {
+    let pairs = [side.min(5), side].map(|side| {
+        let early =
+            Case::from_fn([side; 3], [[side - 1; 3], [side - 1, side - 1, side / 3]], |_| true);
+        [early, halved([side; 3], 0, 0), across([side; 3], 0)]
+    });
+    pairs.into_iter().flatten().flatten().collect()
+}
+
+fn walled_halves(side: usize) -> Vec<Case> {
+    (0..3).flat_map(|axis| [0, 7].map(|corner| halved([side; 3], axis, corner))).flatten().collect()
+}
