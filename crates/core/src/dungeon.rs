@@ -11,7 +11,6 @@ use crate::{OutOfMemory, Position, Size, bits};
 /// A block of open cells and rock, with a start and an exit. It takes about a bit per cell.
 ///
 /// It displays as one case in the canonical form, and parses from text that holds one case.
-#[derive(Clone)]
 pub struct Dungeon {
     pub(crate) size: Size,
     pub(crate) layout: Layout,
@@ -127,6 +126,11 @@ impl Dungeon {
         bits::set(&mut self.grid, exit);
     }
 
+    /// A copy, or an error where [`Clone::clone`] would panic for want of memory.
+    pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
+        Ok(Self { grid: self.grid.try_clone()?, ..*self })
+    }
+
     /// The three sides.
     #[inline]
     pub fn size(&self) -> Size {
@@ -156,6 +160,12 @@ impl Dungeon {
 pub(crate) fn row_starts(size: Size) -> impl Iterator<Item = Position> {
     (0..size.levels)
         .flat_map(move |level| (0..size.rows).map(move |row| Position::new(level, row, 0)))
+}
+
+impl Clone for Dungeon {
+    fn clone(&self) -> Self {
+        self.try_clone().expect("memory for a copy of the dungeon")
+    }
 }
 
 impl PartialEq for Dungeon {

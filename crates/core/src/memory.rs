@@ -81,6 +81,13 @@ impl Buffer {
         Ok(())
     }
 
+    pub(crate) fn try_clone(&self) -> Result<Self, OutOfMemory> {
+        let mut copy = Self::default();
+        copy.reuse(self.len)?;
+        copy.copy_from_slice(self);
+        Ok(copy)
+    }
+
     #[cold]
     fn move_to(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
         if self.len == 0 {
@@ -91,15 +98,6 @@ impl Buffer {
         self.store = store;
         self.used = self.len;
         Ok(())
-    }
-}
-
-impl Clone for Buffer {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.reuse(self.len).expect("memory for a copy");
-        copy.copy_from_slice(self);
-        copy
     }
 }
 

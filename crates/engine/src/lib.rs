@@ -1,1 +1,65 @@
-//! Solves Dungeon Master case files of any size in parallel, with the answers in order.
+//! Solves case files of any size on every core, and hands over the answers in order.
+//!
+//! A file is memory-mapped, and anything else is streamed. gzip, zstd and UTF-16 are known by
+//! their first bytes. The events are the same for every source and every number of threads, and
+//! memory follows the largest case and the number of threads, never the length of the input.
+//!
+//! ```
+//! use dungeon_engine::{Event, Input, Options, solve};
+//!
+//! let input = Input::from_bytes(b"1 1 3\nS.E\n\n1 1 3\nS#E\n\n0 0 0\n".to_vec());
+//! let mut minutes = Vec::new();
+//! solve(input, &Options::default(), |event| {
+//!     if let Event::Case { value: answer, .. } = event {
+//!         minutes.push(answer.minutes);
+//!     }
+//!     Ok(())
+//! })?;
+//! assert_eq!(minutes, [Some(2), None]);
+//! # Ok::<(), dungeon_engine::Error>(())
+//! ```
+
+mod batch;
+mod chunks;
+mod event;
+mod options;
+mod pipeline;
+mod run;
+mod shard;
+mod source;
+
+use std::io;
+
+pub use event::{Answer, Error, Event, Summary};
+pub use options::Options;
+pub use shard::{ParseShardError, Shard};
+pub use source::Input;
+
+/// What the sibling crates need. Nothing here is promised to stay.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::options::Tuning;
+    pub use crate::pipeline::{ordered, thread_count};
+    pub use crate::run::map_cases;
+}
+
+/// Solves every case of the input, and calls `sink` on this thread with each event in order.
+///
+/// It stops at the first faulty case unless [`Options::keep_going`] is set, and at the first error
+/// from the sink. By then the sink has had the answers to all earlier cases. A small input starts
+/// no threads.
+///
+/// If another process truncates a mapped file meanwhile, the system raises `SIGBUS`. Handle that
+/// signal, or turn [`Options::map_files`] off.
+pub fn solve(
+    input: Input,
+    options: &Options,
+    sink: impl FnMut(Event<Answer>) -> io::Result<()>,
+) -> Result<Summary, Error> {
+    run::map_cases(
+        input,
+        options,
+        |solver, dungeon| Answer::find(solver, dungeon, options.route),
+        sink,
+    )
+}

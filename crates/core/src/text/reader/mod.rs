@@ -11,7 +11,7 @@ use super::place::{Origin, Place, Quote};
 use super::symbol::{Found, Symbol};
 use super::{Form, Rules, Window};
 use crate::Dungeon;
-use crate::vectors::vectorised;
+use crate::vectors::{Machine, vectorised};
 
 /// What a reader came to.
 #[derive(Debug)]
@@ -109,6 +109,11 @@ impl Reader {
             Self { state: State::Header(0), offset, line_start: offset, ..Self::new(rules) };
         std::mem::swap(&mut fresh.draft, &mut self.draft);
         *self = fresh;
+    }
+
+    /// Changes what the reader reads with.
+    pub fn set_machine(&mut self, machine: Machine) {
+        self.rules.machine = machine;
     }
 
     /// The offset in the input of the next byte to read.

@@ -1,0 +1,126 @@
+//! The jobs that threads take, and the batches of results that they give back.
+
+use dungeon_core::internal::{Event, Origin, Reader, configure_solver};
+use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
+
+use crate::Options;
+use crate::source::Piece;
+
+pub(crate) enum Job<T> {
+    /// Cases to read and solve: from the header at `from` to the one at `until`, or to the end.
+    Chunk { piece: Piece, from: u64, until: Option<u64> },
+    /// A case that has been read already, after `before` others by the same reader.
+    Case { dungeon: Dungeon, before: u64, parallel: bool },
+    /// News that only needs its place in the order.
+    Pass(Batch<T>),
+}
+
+/// What one reader made of a stretch of text. Lines and cases count from where that reader began.
+pub(crate) struct Batch<T> {
+    /// The cases before the first of these.
+    pub(crate) before: u64,
+    pub(crate) values: Vec<T>,
+    /// Everything else, each with the number of values that come before it.
+    pub(crate) notes: Vec<(usize, Note)>,
+    /// The offset reached.
+    pub(crate) offset: Option<u64>,
+}
+
+pub(crate) enum Note {
+    Fault(Fault),
+    Warning(Warning),
+    OutOfMemory,
+    /// The header at which a chunk was cut is no longer there.
+    Changed,
+    /// The input is slow, and nothing more will come for a while.
+    Waiting,
+    /// The reader has come this far, and another takes over.
+    HandOver(Origin),
+    /// The reader has come this far, and nothing after that counts.
+    Done(Origin),
+}
+
+impl<T> Batch<T> {
+    pub(crate) fn new(offset: Option<u64>) -> Self {
+        Self { before: 0, values: Vec::new(), notes: Vec::new(), offset }
+    }
+
+    pub(crate) fn with(mut self, note: Note) -> Self {
+        self.note(note);
+        self
+    }
+
+    fn note(&mut self, note: Note) {
+        self.notes.push((self.values.len(), note));
+    }
+}
+
+/// What a thread keeps from job to job.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    reader: Option<Reader>,
+    solver: Solver,
+    /// How many cases the last chunk had, as a guess for the next.
+    cases_per_chunk: usize,
+}
+
+impl Scratch {
+    pub(crate) fn work<T>(
+        &mut self,
+        job: Job<T>,
+        options: &Options,
+        task: &impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory>,
+    ) -> Batch<T> {
+        match job {
+            Job::Pass(batch) => batch,
+            Job::Case { dungeon, before, parallel } => {
+                configure_solver(&mut self.solver, options.search, options.machine(parallel));
+                let batch = Batch { before, ..Batch::new(None) };
+                match task(&mut self.solver, &dungeon) {
+                    Ok(value) => Batch { values: vec![value], ..batch },
+                    Err(_) => batch.with(Note::OutOfMemory),
+                }
+            }
+            Job::Chunk { piece, from, until } => {
+                configure_solver(&mut self.solver, options.search, options.machine(false));
+                let batch = self.read_chunk(&piece, from, until.unwrap_or(u64::MAX), options, task);
+                piece.release(from..until.unwrap_or(piece.end_offset()));
+                batch
+            }
+        }
+    }
+
+    fn read_chunk<T>(
+        &mut self,
+        piece: &Piece,
+        from: u64,
+        until: u64,
+        options: &Options,
+        task: &impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory>,
+    ) -> Batch<T> {
+        let (rules, window) = (options.rules(false), piece.window());
+        let reader = self.reader.get_or_insert_with(|| Reader::new(rules));
+        reader.restart(rules, from);
+        let mut batch = Batch::new(None);
+        batch.values.reserve(self.cases_per_chunk + self.cases_per_chunk / 8);
+        let last = loop {
+            if reader.offset() >= until && reader.is_at_header() {
+                break Note::HandOver(reader.progress());
+            }
+            match reader.next(&window) {
+                Event::Case => match task(&mut self.solver, reader.dungeon()) {
+                    Ok(value) => batch.values.push(value),
+                    Err(_) => break Note::OutOfMemory,
+                },
+                Event::Fault(fault) if options.keep_going => batch.note(Note::Fault(fault)),
+                Event::Fault(fault) => break Note::Fault(fault),
+                Event::Warning(warning) => batch.note(Note::Warning(warning)),
+                Event::Header => {}
+                Event::Done => break Note::Done(reader.progress()),
+                Event::Starved => break Note::Changed,
+            }
+        };
+        self.cases_per_chunk = batch.values.len();
+        Batch { offset: Some(reader.offset()), ..batch.with(last) }
+    }
+}

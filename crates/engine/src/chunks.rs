@@ -1,0 +1,225 @@
+//! Turning a source into jobs.
+//!
+//! Wherever a piece of text holds another header, all before that header is a chunk, for some
+//! thread to read and solve. Finding it touches only the end of the piece. What cannot be cut so
+//! is read here, piece by piece: a title, a case longer than a piece, the last lines from a slow
+//! pipe, and cases that are only being counted.
+
+use std::io;
+use std::marker::PhantomData;
+
+use dungeon_core::internal::{Event, Reader, last_header};
+
+use crate::Options;
+use crate::batch::{Batch, Job, Note};
+use crate::pipeline::{BARRIER, Workers};
+use crate::source::{Piece, Source};
+
+/// Up to this many chosen cases are read one by one, so that nothing after them is touched.
+const FEW_CASES: u64 = 1000;
+
+/// The pieces of a long case are this many chunks for each thread, where that costs no copy.
+const LONG_PIECE_CHUNKS: usize = 4;
+
+pub(crate) struct Jobs<'a, T> {
+    pub(crate) source: Source,
+    /// Why the jobs ended early.
+    pub(crate) error: Option<io::Error>,
+    options: &'a Options,
+    workers: &'a Workers,
+    reader: Reader,
+    /// Where the reader began, where its case began, and the header at which to stop.
+    reader_from: u64,
+    case_from: u64,
+    stop: Option<u64>,
+    /// The text at hand, and the offset that it was fetched for.
+    piece: Option<(Piece, u64)>,
+    /// Whether the reader has read every case so far, so that it knows their numbers.
+    has_read_all: bool,
+    is_done: bool,
+    values: PhantomData<T>,
+}
+
+impl<'a, T> Jobs<'a, T> {
+    pub(crate) fn new(
+        source: Source,
+        (from, stop): (u64, Option<u64>),
+        options: &'a Options,
+        workers: &'a Workers,
+    ) -> Self {
+        let mut reader = Reader::new(options.rules(false));
+        if from > 0 {
+            reader.restart(options.rules(false), from);
+        }
+        Self {
+            source,
+            error: None,
+            options,
+            workers,
+            reader,
+            reader_from: from,
+            case_from: from,
+            stop,
+            piece: None,
+            has_read_all: true,
+            is_done: false,
+            values: PhantomData,
+        }
+    }
+
+    fn next_job(&mut self) -> io::Result<(Job<T>, usize)> {
+        loop {
+            let at = self.reader.offset();
+            if self.reader.is_at_header() {
+                self.case_from = at;
+                if self.stop.is_some_and(|stop| at >= stop) || self.is_past_chosen_cases() {
+                    self.is_done = true;
+                    return Ok(self.hand_over());
+                }
+            }
+            let (piece, fetched_for) = match self.piece.take() {
+                Some(piece) => piece,
+                None => (self.fetch()?, at),
+            };
+            if self.reader.is_at_header() && !self.is_counting() {
+                if let Some(job) = self.cut_chunk(&piece) {
+                    self.piece = Some((piece, fetched_for));
+                    return Ok(job);
+                }
+                if fetched_for < at && !piece.is_stalled {
+                    continue;
+                }
+            }
+            let event = self.read_on(&piece);
+            let is_stalled = piece.is_stalled;
+            self.piece = (!matches!(event, Event::Starved)).then_some((piece, fetched_for));
+            if let Some(job) = self.job_for(event, is_stalled) {
+                return Ok(job);
+            }
+        }
+    }
+
+    fn fetch(&mut self) -> io::Result<Piece> {
+        let (at, chunk) = (self.reader.offset(), self.options.tuning.chunk_bytes);
+        self.source.release_before(at.saturating_sub(64 * chunk as u64));
+        let len = match self.source.is_whole() {
+            true if at - self.case_from >= chunk as u64 => {
+                chunk
+                    * LONG_PIECE_CHUNKS
+                    * self.workers.pool().map_or(1, |pool| pool.current_num_threads())
+            }
+            true => chunk,
+            // A shorter piece is still in the cache when a thread gets to it.
+            false => chunk.div_ceil(2),
+        };
+        let mut piece = self.source.piece(at, len)?;
+        if let Some(stop) = self.stop {
+            piece.end_at_header(stop);
+        }
+        Ok(piece)
+    }
+
+    fn is_past_chosen_cases(&self) -> bool {
+        let chosen = self.options.cases.as_ref().filter(|_| self.has_read_all);
+        chosen.is_some_and(|chosen| self.reader.progress().cases() >= *chosen.end())
+    }
+
+    /// Whether the next case is read here because its number matters.
+    fn is_counting(&self) -> bool {
+        let next = self.reader.progress().cases() + 1;
+        let chosen = self.options.cases.as_ref().filter(|_| self.has_read_all);
+        chosen.is_some_and(|chosen| {
+            next < *chosen.start() || chosen.end().saturating_sub(next) < FEW_CASES
+        })
+    }
+
+    fn cut_chunk(&mut self, piece: &Piece) -> Option<(Job<T>, usize)> {
+        let (from, window) = (self.reader.offset(), piece.window());
+        let until = match window.is_last {
+            true => None,
+            false => Some(
+                window.base + last_header(window.text, piece.index(from) + 1..window.end)? as u64,
+            ),
+        };
+        if from > self.reader_from {
+            return Some(self.hand_over());
+        }
+        let end = until.unwrap_or(piece.end_offset());
+        self.restart(end);
+        self.is_done = until.is_none();
+        Some((Job::Chunk { piece: piece.clone(), from, until }, (end - from) as usize))
+    }
+
+    fn hand_over(&mut self) -> (Job<T>, usize) {
+        let job = self.pass(Note::HandOver(self.reader.progress()));
+        self.restart(self.reader.offset());
+        job
+    }
+
+    fn restart(&mut self, offset: u64) {
+        self.reader.restart(self.options.rules(false), offset);
+        (self.reader_from, self.has_read_all) = (offset, false);
+    }
+
+    /// Reads on here, or with every thread if the case has proved long.
+    fn read_on(&mut self, piece: &Piece) -> Event {
+        let (from, window) = (self.reader.offset(), piece.window());
+        let is_long = self.source.is_whole()
+            && from - self.case_from >= self.options.tuning.chunk_bytes as u64;
+        let pool = is_long.then(|| self.workers.pool()).flatten();
+        self.reader.set_machine(self.options.machine(pool.is_some()));
+        let event = match pool {
+            Some(pool) => pool.install(|| self.reader.next(&window)),
+            None => self.reader.next(&window),
+        };
+        if is_long || matches!(event, Event::Starved) {
+            // Looking at the edge of this piece may have brought back some of the one before.
+            let before = from.saturating_sub(self.options.tuning.chunk_bytes as u64);
+            piece.release(before..self.reader.offset());
+        }
+        event
+    }
+
+    fn job_for(&mut self, event: Event, is_stalled: bool) -> Option<(Job<T>, usize)> {
+        let cases = self.reader.progress().cases();
+        let chosen = self.options.cases.as_ref().filter(|_| self.has_read_all);
+        let is_skipped = chosen.is_some_and(|chosen| cases < *chosen.start());
+        Some(match event {
+            Event::Case if !is_skipped => {
+                let bytes = (self.reader.offset() - self.case_from) as usize;
+                let parallel = bytes > self.workers.threshold && self.workers.pool().is_some();
+                (
+                    Job::Case { dungeon: self.reader.take_dungeon(), before: cases - 1, parallel },
+                    bytes,
+                )
+            }
+            Event::Fault(fault) => {
+                self.is_done = !self.options.keep_going;
+                self.pass(Note::Fault(fault))
+            }
+            Event::Warning(warning) => self.pass(Note::Warning(warning)),
+            Event::Done => {
+                self.is_done = true;
+                self.pass(Note::Done(self.reader.progress()))
+            }
+            Event::Starved if is_stalled => (self.pass(Note::Waiting).0, BARRIER),
+            Event::Starved => (Job::Pass(Batch::new(Some(self.reader.offset()))), 0),
+            Event::Case | Event::Header => return None,
+        })
+    }
+
+    fn pass(&self, note: Note) -> (Job<T>, usize) {
+        (Job::Pass(Batch::new(Some(self.reader.offset())).with(note)), 0)
+    }
+}
+
+impl<T> Iterator for Jobs<'_, T> {
+    type Item = (Job<T>, usize);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_done {
+            return None;
+        }
+        self.next_job().map_err(|error| (self.is_done, self.error) = (true, Some(error))).ok()
+    }
+}

@@ -1,0 +1,81 @@
+//! How a run is set up.
+
+use std::ops::RangeInclusive;
+
+use dungeon_core::Search;
+use dungeon_core::internal::{DEFAULT_MAX_CELLS, Form, InstructionSet, Machine, Rules};
+
+use crate::Shard;
+
+/// The settings of a run. Start from the default, and change fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The number of threads that read and solve. The default, 0, means one for each core.
+    pub threads: usize,
+    /// The most cells in a case; 2^34 by default. A larger case is a fault.
+    pub max_cells: u64,
+    /// Whether a faulty case is reported to the sink and passed over, rather than ending the run.
+    pub keep_going: bool,
+    /// Whether answers come with a shortest route.
+    pub route: bool,
+    /// Whether files are memory-mapped where possible, as they are by default.
+    pub map_files: bool,
+    /// How cases are searched.
+    pub search: Search,
+    /// Only these cases, counted from 1. Earlier ones are read but not solved, and later ones are
+    /// not read.
+    pub cases: Option<RangeInclusive<u64>>,
+    /// Only this part of the input, which must be an uncompressed file or bytes in memory.
+    pub shard: Option<Shard>,
+    #[doc(hidden)]
+    pub tuning: Tuning,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            threads: 0,
+            max_cells: DEFAULT_MAX_CELLS,
+            keep_going: false,
+            route: false,
+            map_files: true,
+            search: Search::default(),
+            cases: None,
+            shard: None,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn machine(&self, parallel: bool) -> Machine {
+        Machine { instructions: self.tuning.instructions, parallel }
+    }
+
+    pub(crate) fn rules(&self, parallel: bool) -> Rules {
+        Rules {
+            form: self.tuning.form,
+            max_cells: self.max_cells,
+            machine: self.machine(parallel),
+            band_bytes: Some(self.tuning.chunk_bytes / 2 + 1),
+        }
+    }
+}
+
+/// Settings for sibling crates and tests.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Which inputs are accepted.
+    pub form: Form,
+    /// About how much text a thread takes at a time.
+    pub chunk_bytes: usize,
+    /// The vector instructions to use.
+    pub instructions: InstructionSet,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { form: Form::Tolerant, chunk_bytes: 2 << 20, instructions: InstructionSet::default() }
+    }
+}

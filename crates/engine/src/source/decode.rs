@@ -1,0 +1,73 @@
+//! Unpacking archives and converting UTF-16, each known by its first bytes.
+
+use std::io::{self, Cursor, Read};
+
+type Reader = Box<dyn Read + Send>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Plain,
+    Utf16,
+    Gzip,
+    Zstd,
+}
+
+impl Encoding {
+    pub(super) const MAGIC_BYTES: u64 = 4;
+
+    pub(super) fn of(head: &[u8]) -> Self {
+        match head {
+            [0x1f, 0x8b, ..] => Self::Gzip,
+            // The second is a skippable frame, with which parallel compressors begin.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::Utf16,
+            _ => Self::Plain,
+        }
+    }
+
+    pub(super) fn is_archive(self) -> bool {
+        matches!(self, Self::Gzip | Self::Zstd)
+    }
+}
+
+/// The text within `reader`, and the outermost encoding that it had.
+pub(super) fn decode(reader: Reader, convert_utf16: bool) -> io::Result<(Reader, Encoding)> {
+    let (reader, outer) = sniff(reader)?;
+    let (reader, inner) = match outer {
+        Encoding::Gzip => {
+            sniff(Box::new(Archive("gzip", flate2::read::MultiGzDecoder::new(reader))))?
+        }
+        Encoding::Zstd => sniff(Box::new(Archive("zstd", zstd::Decoder::new(reader)?)))?,
+        Encoding::Plain | Encoding::Utf16 => (reader, outer),
+    };
+    match inner == Encoding::Utf16 && convert_utf16 {
+        true => Ok((Box::new(encoding_rs_io::DecodeReaderBytes::new(reader)), outer)),
+        false => Ok((reader, outer)),
+    }
+}
+
+fn sniff(mut reader: Reader) -> io::Result<(Reader, Encoding)> {
+    let mut head = Vec::new();
+    reader.by_ref().take(Encoding::MAGIC_BYTES).read_to_end(&mut head)?;
+    let encoding = Encoding::of(&head);
+    // A terminal would wait again after it has reported the end.
+    if (head.len() as u64) < Encoding::MAGIC_BYTES {
+        reader = Box::new(io::empty());
+    }
+    Ok((Box::new(Cursor::new(head).chain(reader)), encoding))
+}
+
+/// A decoder whose errors say what they are about.
+struct Archive<R>(&'static str, R);
+
+impl<R: Read> Read for Archive<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.read(buffer).map_err(|error| match error.raw_os_error() {
+            Some(_) => error,
+            None => {
+                let message = format!("the {} archive is corrupt or cut off: {error}", self.0);
+                io::Error::new(error.kind(), message)
+            }
+        })
+    }
+}
