@@ -1,0 +1,107 @@
+//! `dungeon validate`: accepts the canonical form and nothing else.
+
+use std::io;
+use std::path::PathBuf;
+
+use dungeon_core::internal::Form;
+use dungeon_engine::internal::map_cases;
+use dungeon_engine::{Error, Event, Options};
+
+use crate::flags::{Protocol, Reading};
+use crate::progress::{Progress, Unit};
+use crate::source::Source;
+use crate::{Status, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  dungeon validate data/secret/*.in
+  dungeon validate --max-side none huge.in.zst
+  dungeon validate --protocol kattis < 1.in";
+
+/// A file in the wrong form has a fault in every case, and the first few tell the story.
+const MAX_FAULTS: u64 = 20;
+
+/// Check that files are in the canonical form, byte for byte
+///
+/// It reports the first fault of each faulty case, and exits 1 if there is any.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Case files, plain, gzip or zstd; none or '-' means standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The longest side allowed, or 'none'
+    #[arg(long, value_name = "N", default_value = "30", value_parser = max_side)]
+    max_side: u64,
+    /// Exit as a problem package expects: 42 or 43 for kattis, 0 or 3 for testlib
+    #[arg(long, value_enum)]
+    protocol: Option<Protocol>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn max_side(text: &str) -> Result<u64, &'static str> {
+    match text.parse() {
+        Ok(side @ 1..) => Ok(side),
+        _ if text == "none" => Ok(u64::MAX),
+        _ => Err("expected a number from 1, or 'none'"),
+    }
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    let mut options = args.reading.options();
+    options.keep_going = true;
+    options.tuning.form = Form::Canonical { max_side: args.max_side };
+    let (mut all_valid, mut all_read) = (true, true);
+    for source in Source::all(&args.files) {
+        match is_valid(&source, &options, args.reading.quiet) {
+            Ok(valid) => all_valid &= valid,
+            Err(error) => {
+                terminal::report(&error);
+                all_read = false;
+            }
+        }
+    }
+    Ok(match (args.protocol, all_valid) {
+        _ if !all_read => Status::Trouble,
+        (None | Some(Protocol::Testlib), true) => Status::Success,
+        (None, false) => Status::Finding,
+        (Some(Protocol::Testlib), false) => Status::Code(3),
+        (Some(Protocol::Kattis), true) => Status::Code(42),
+        (Some(Protocol::Kattis), false) => Status::Code(43),
+    })
+}
+
+fn is_valid(source: &Source, options: &Options, quiet: bool) -> anyhow::Result<bool> {
+    let (mut progress, mut faults) = (Progress::new(Unit::Bytes, quiet), 0);
+    let outcome = map_cases(
+        source.open()?,
+        options,
+        |_, _| Ok(()),
+        |event| {
+            match event {
+                Event::Invalid(fault) => {
+                    progress.hide();
+                    terminal::report(&source.fault(&fault));
+                    faults += 1;
+                    if faults == MAX_FAULTS {
+                        return Err(io::Error::other(format!(
+                            "stopping after {MAX_FAULTS} faults"
+                        )));
+                    }
+                }
+                Event::Progress { done, total } => progress.update(done, total),
+                _ => {}
+            }
+            Ok(())
+        },
+    );
+    match outcome {
+        Ok(_) => {}
+        Err(Error::Sink(enough)) => {
+            terminal::note(terminal::escape(&format!("{}: {enough}", source.name())))
+        }
+        Err(error) => return Err(source.error(error)),
+    }
+    Ok(faults == 0)
+}

@@ -1,0 +1,111 @@
+//! Flags and values that mean the same in every subcommand.
+
+use std::ops::RangeInclusive;
+
+use dungeon_core::internal::DEFAULT_MAX_CELLS;
+use dungeon_engine::Options;
+
+/// More threads than this can only be a slip, and would take minutes to start.
+const MAX_JOBS: u64 = 4096;
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct Jobs {
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_JOBS))]
+    jobs: Option<u64>,
+}
+
+impl Jobs {
+    /// As the engine takes it: 0 means one for each core.
+    pub(crate) fn threads(self) -> usize {
+        self.jobs.unwrap_or(0) as usize
+    }
+}
+
+// The flags of every subcommand that reads case files through the engine.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct Reading {
+    #[command(flatten)]
+    pub(crate) jobs: Jobs,
+    /// Refuse a case with more cells than this
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS, value_parser = clap::value_parser!(u64).range(1..))]
+    pub(crate) max_cells: u64,
+    /// Read files instead of mapping them into memory
+    #[arg(long)]
+    pub(crate) no_mmap: bool,
+    /// Print no warnings and no progress
+    #[arg(short, long)]
+    pub(crate) quiet: bool,
+}
+
+impl Reading {
+    pub(crate) fn options(self) -> Options {
+        let mut options = Options::default();
+        options.threads = self.jobs.threads();
+        options.max_cells = self.max_cells;
+        options.map_files = !self.no_mmap;
+        options
+    }
+}
+
+/// The conventions of a problem package for exit statuses.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Protocol {
+    /// The Kattis problem package format, which DOMjudge uses too
+    Kattis,
+    /// testlib, as on Polygon
+    Testlib,
+}
+
+/// Parses `N` or `N-M`, counted from 1.
+pub(crate) fn case_range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse(), last.parse()) {
+        (Ok(first @ 1..), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("expected N or N-M, counted from 1, with N at most M".into()),
+    }
+}
+
+/// Parses a number of bytes such as `4096`, `512K`, `1.5M` or `10GiB`. The units are powers of 1024.
+pub(crate) fn byte_size(text: &str) -> Result<u64, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_ascii_uppercase();
+    let prefix =
+        unit.strip_suffix("IB").filter(|prefix| !prefix.is_empty()).or(unit.strip_suffix('B'));
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == prefix.unwrap_or(&unit));
+    let bytes = number
+        .trim_end()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(n, power)| n * (1u64 << (10 * power)) as f64);
+    match bytes {
+        Some(bytes) if (1.0..u64::MAX as f64).contains(&bytes) => Ok(bytes as u64),
+        _ => Err("expected a size of at least one byte, such as 4096, 512K, 256M or 10G".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn byte_sizes() {
+        for (text, bytes) in
+            [("7", 7), ("7B", 7), ("2k", 2048), ("1.5MB", 3 << 19), ("10GiB", 10 << 30)]
+        {
+            assert_eq!(byte_size(text), Ok(bytes));
+        }
+        for text in ["", "0", "-1", "G", "1X", "1iB", "1e9", "NaN", "99999999T"] {
+            assert!(byte_size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn case_ranges() {
+        assert_eq!((case_range("3"), case_range("2-9")), (Ok(3..=3), Ok(2..=9)));
+        for text in ["", "0", "0-2", "3-2", "-2", "2-", "1-2-3"] {
+            assert!(case_range(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Messages on standard error. A failure to write one is ignored: there is nowhere to report it.
+
+use std::fmt::{self, Display};
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Makes a user's text safe to show on one line: control characters become escapes.
+pub(crate) fn escape(text: &str) -> String {
+    let mut shown = String::new();
+    for char in text.chars() {
+        let turns_text = matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match char.is_control() || turns_text {
+            true => shown.extend(char.escape_default()),
+            false => shown.push(char),
+        }
+    }
+    shown
+}
+
+/// A message with a line of the input under it, and a mark at the place.
+#[derive(Debug)]
+pub(crate) struct Quoted {
+    pub(crate) message: String,
+    pub(crate) before: String,
+    pub(crate) after: String,
+}
+
+impl Display for Quoted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Quoted {}
+
+/// Prints an error with its causes, and the line that it quotes if there is one.
+pub(crate) fn report(error: &anyhow::Error) {
+    let mut text = format!("{ERROR}error:{ERROR:#} {}", escape(&format!("{error:#}")));
+    if let Some(Quoted { before, after, .. }) = error.downcast_ref()
+        && !(before.is_empty() && after.is_empty())
+    {
+        let indent = before.chars().count();
+        text += &format!("\n  | {before}{after}\n  | {:indent$}{ERROR}^{ERROR:#}", "");
+    }
+    note(text);
+}
+
+pub(crate) fn warn(message: impl Display) {
+    note(format_args!("{WARNING}warning:{WARNING:#} {}", escape(&message.to_string())));
+}
+
+/// Prints a line as it is. Any text of the user's in it must have been escaped.
+pub(crate) fn note(message: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{message}\n").as_bytes());
+}
