@@ -1,0 +1,192 @@
+//! `dungeon gen`: writes a seeded test set.
+
+mod stream;
+
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dungeon_engine::Shard;
+use dungeon_generate::internal::fresh_seed;
+use dungeon_generate::{Family, Generator, Outcome, Recipe, Rock, Sizes};
+
+pub(super) use self::stream::Stream;
+use crate::flags::{self, Jobs};
+use crate::output::Output;
+use crate::{Status, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  dungeon gen --cases 1000 --seed 1 -o tests.in --answers tests.ans
+  dungeon gen maze --size 1x21x41 | dungeon show
+  dungeon gen random --size 30x30x30 --rock 0-0.6 --bytes 10G | dungeon --stats > /dev/null";
+
+/// Unless told how much, `exhaustive` writes all dungeons of at most this many cells: 2.3 billion
+/// of them, and twice as many with each further cell.
+const MOST_CELLS_TO_EXHAUST: u64 = 24;
+
+/// Generate a test set, reproducibly
+///
+/// Case K depends only on the family, the options that shape a case, the seed and K.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The kind of dungeon; --list describes them
+    #[arg(default_value_t, value_parser = family_parser())]
+    family: Family,
+    /// How many cases to write [default: 1; for exhaustive, all]
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Write cases until the text is this large, as in 512K or 10G
+    #[arg(long, value_name = "SIZE", value_parser = flags::byte_size, conflicts_with = "cases")]
+    bytes: Option<u64>,
+    /// Levels, rows and columns; each is a number or a range
+    #[arg(long, value_name = "LxRxC", default_value_t)]
+    size: Sizes,
+    /// The share of rock, as in 0.3 or 0-0.6 [default: the family's own]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    rock: Option<Rock>,
+    /// The source of all randomness [default: a new one, printed on standard error]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Only cases with a way out
+    #[arg(long)]
+    escaped: bool,
+    /// Only cases with no way out
+    #[arg(long, conflicts_with_all = ["escaped", "min_minutes"])]
+    trapped: bool,
+    /// Only cases whose shortest route takes at least N minutes
+    #[arg(long, value_name = "N")]
+    min_minutes: Option<u64>,
+    /// Only case N, or cases N to M
+    #[arg(long, value_name = "N[-M]", value_parser = flags::case_range)]
+    case: Option<RangeInclusive<u64>>,
+    /// Only the Kth Nth of the cases, as a complete file; needs --seed and --cases
+    #[arg(long, value_name = "K/N", requires_all = ["seed", "cases"], conflicts_with_all = ["case", "bytes"])]
+    shard: Option<Shard>,
+    /// Write to this file, once it is complete; .gz and .zst compress
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write the answers, to this file
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Print no warnings and no progress
+    #[arg(short, long)]
+    quiet: bool,
+    /// Describe each family in a line, and generate nothing
+    #[arg(long)]
+    list: bool,
+}
+
+fn family_parser() -> impl TypedValueParser<Value = Family> {
+    PossibleValuesParser::new(Family::ALL.iter().map(|family| family.name()))
+        .try_map(|name| name.parse::<Family>())
+}
+
+impl Args {
+    fn recipe(&self) -> Recipe {
+        let mut recipe = Recipe::new(self.family, self.seed.unwrap_or_else(fresh_seed));
+        recipe.sizes = self.size;
+        recipe.rock = self.rock;
+        recipe.outcome = match self.min_minutes {
+            Some(minutes) => Outcome::AtLeast(minutes),
+            None if self.escaped => Outcome::Escaped,
+            None if self.trapped => Outcome::Trapped,
+            None => Outcome::Any,
+        };
+        recipe
+    }
+
+    /// The numbers of the cases to write, unless --bytes ends them sooner.
+    fn numbers(&self, generator: &Generator) -> Result<RangeInclusive<u64>> {
+        let Self { family, size, .. } = self;
+        let available = generator.case_count().unwrap_or(u64::MAX);
+        let last = self.cases.unwrap_or(available);
+        ensure!(last <= available, "the family {family} has only {available} such cases of {size}");
+
+        if let Some(chosen) = &self.case {
+            let is_known = self.seed.is_some() || *family == Family::Exhaustive;
+            ensure!(is_known, "--case needs the --seed of the set that the case belongs to");
+            ensure!(*chosen.end() <= last, "there is no case {} among {last}", chosen.end());
+            return Ok(chosen.clone());
+        }
+        if let Some(shard) = self.shard {
+            let part = shard.part_of(last);
+            return Ok(part.start + 1..=part.end);
+        }
+        if self.cases.is_some() || self.bytes.is_some() {
+            return Ok(1..=last);
+        }
+        if *family != Family::Exhaustive {
+            return Ok(1..=1);
+        }
+        ensure!(
+            size.largest().cells() <= MOST_CELLS_TO_EXHAUST,
+            "writing every dungeon of {size} would never end; give a --size of at most \
+             {MOST_CELLS_TO_EXHAUST} cells, such as 2x2x3, or limit it with --cases"
+        );
+        Ok(1..=last)
+    }
+}
+
+pub(crate) fn run(args: Args) -> Result<Status> {
+    if args.list {
+        return list();
+    }
+    let generator = Generator::new(args.recipe())?;
+    let numbers = args.numbers(&generator)?;
+    if let Some(answers) = &args.answers {
+        let output = args.output.as_deref().unwrap_or(Path::new("-"));
+        ensure!(!is_same_place(output, answers), "the cases and the answers need a file each");
+    }
+    let mut output = Output::create(args.output.as_deref(), &[])?;
+    let mut answers =
+        args.answers.as_deref().map(|path| Output::create(Some(path), &[])).transpose()?;
+
+    if args.rock.is_some() && !args.family.uses_rock() && !args.quiet {
+        terminal::warn(format_args!("--rock has no effect on the family {}", args.family));
+    }
+    // Even -q shows this, since the cases could never be made again without it.
+    if args.seed.is_none() && args.family != Family::Exhaustive {
+        terminal::note(format_args!("seed: {}", generator.recipe().seed));
+    }
+
+    let stream = Stream {
+        generator: &generator,
+        numbers,
+        enough_bytes: args.bytes.filter(|_| args.case.is_none()),
+        threads: args.jobs.threads(),
+        quiet: args.quiet || output.is_terminal(),
+    };
+    stream.write(&mut output, answers.as_mut())?;
+    // Both are written out before either replaces its file, so a full disk leaves a matching pair.
+    answers.as_mut().map(Output::flush).transpose()?;
+    output.finish()?;
+    answers.map(Output::finish).transpose()?;
+    Ok(Status::Success)
+}
+
+fn list() -> Result<Status> {
+    let mut output = Output::stdout();
+    for family in Family::ALL {
+        writeln!(output, "{family:<12}{}", family.description())?;
+    }
+    output.finish()?;
+    Ok(Status::Success)
+}
+
+/// Whether two outputs, which need not exist yet, would replace or garble each other.
+pub(super) fn is_same_place(one: &Path, other: &Path) -> bool {
+    let resolved = |path: &Path| {
+        path.canonicalize().ok().or_else(|| {
+            let path = std::path::absolute(path).ok()?;
+            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+        })
+    };
+    let is_device = one.exists() && !one.is_file();
+    !is_device && resolved(one).is_some_and(|one| Some(one) == resolved(other))
+}
