@@ -1,6 +1,7 @@
 //! The `dungeon` command: solve, generate, stress-test and benchmark the Dungeon Master problem.
 
 mod commands;
+mod draw;
 mod flags;
 mod output;
 mod progress;
