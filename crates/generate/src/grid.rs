@@ -37,7 +37,7 @@ impl Cell {
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     size: Size,
-    /// Has a spare word at the end, so that `bits_from` may always read two.
+    /// Has a spare word at the end, so that 32 cells from any index lie within two.
     words: Vec<u64>,
 }
 
@@ -105,6 +105,20 @@ impl Grid {
     pub(crate) fn bits_from(&self, index: usize) -> u32 {
         let pair = &self.words[index / 64..][..2];
         ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (index % 64)) as u32
+    }
+
+    pub(crate) fn first_open(&self, indices: Range<usize>) -> Option<usize> {
+        let mut groups = indices.clone().step_by(32).map(|index| (index, self.bits_from(index)));
+        let (index, bits) = groups.find(|group| group.1 != 0)?;
+        Some(index + bits.trailing_zeros() as usize).filter(|&open| open < indices.end)
+    }
+
+    /// Opens those of the 32 cells from `index` whose bits are set.
+    #[inline]
+    pub(crate) fn open_from(&mut self, index: usize, bits: u32) {
+        let shifted = u128::from(bits) << (index % 64);
+        self.words[index / 64] |= shifted as u64;
+        self.words[index / 64 + 1] |= (shifted >> 64) as u64;
     }
 
     #[inline]

@@ -78,7 +78,7 @@ pub(crate) fn write<E>(
                     hand_over(&mut buffer[..len])?;
                     len = 0;
                 }
-                buffer[len..][..STEP].copy_from_slice(&spell(grid.bits_from(index)));
+                buffer[len..len + STEP].as_chunks_mut().0[0] = spell(grid.bits_from(index));
                 let count = STEP.min(row_end - index);
                 (index, len) = (index + count, len + count);
             }

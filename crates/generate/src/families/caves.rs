@@ -33,16 +33,9 @@ pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layou
         rank => samples.get(rank).copied().unwrap_or(u64::MAX),
     };
 
-    for line in 0..size.levels * size.rows {
-        let (level, row) = (line / size.rows, line % size.rows);
-        let mut after = landscape.at_knot(level, row, 0);
-        for (knot, first) in (0..size.columns).step_by(spacing).enumerate() {
-            let before = std::mem::replace(&mut after, landscape.at_knot(level, row, knot + 1));
-            for past in 0..spacing.min(size.columns - first) {
-                let is_open = landscape.blend(before, after, past) >= threshold;
-                let cell = if is_open { Cell::Open } else { Cell::Rock };
-                grid.set(line * size.columns + first + past, cell);
-            }
+    for level in 0..size.levels {
+        for first_row in (0..size.rows).step_by(spacing) {
+            landscape.carve_strip(&mut grid, level, first_row, threshold);
         }
     }
 
@@ -68,27 +61,41 @@ struct Landscape {
 
 impl Landscape {
     fn height(&self, [level, row, column]: Point) -> u64 {
-        self.along(column, |knot| self.at_knot(level, row, knot))
+        let [before, after] = [0, 1].map(|next| {
+            let [above, below] = self.edge(level, row / self.spacing, column / self.spacing + next);
+            self.blend(above, below, row % self.spacing)
+        });
+        self.blend(before, after, column % self.spacing)
     }
 
-    /// The height in a row, at the column of its `knot`th knot.
-    #[inline]
-    fn at_knot(&self, level: usize, row: usize, knot: usize) -> u64 {
-        let column_key = scramble(self.key ^ knot as u64);
-        self.along(level, |level_knot| {
-            let level_key = scramble(column_key ^ level_knot as u64);
-            self.along(row, |row_knot| scramble(level_key ^ row_knot as u64) >> 32)
+    /// Opens the cells at or above `threshold` in the rows of a level between two knots.
+    fn carve_strip(&self, grid: &mut Grid, level: usize, first_row: usize, threshold: u64) {
+        let (size, row_knot) = (grid.size(), first_row / self.spacing);
+        let mut right = self.edge(level, row_knot, 0);
+        for (knot, first_column) in (0..size.columns).step_by(self.spacing).enumerate() {
+            let left = std::mem::replace(&mut right, self.edge(level, row_knot, knot + 1));
+            for down in 0..self.spacing.min(size.rows - first_row) {
+                let before = self.blend(left[0], left[1], down);
+                let after = self.blend(right[0], right[1], down);
+                let open = (0..self.spacing.min(size.columns - first_column))
+                    .map(|past| u32::from(self.blend(before, after, past) >= threshold) << past);
+                grid.open_from(grid.index([level, first_row + down, first_column]), open.sum());
+            }
+        }
+    }
+
+    /// The heights in a level at a knot, and at the next knot down the rows.
+    fn edge(&self, level: usize, row_knot: usize, column_knot: usize) -> [u64; 2] {
+        let column_key = scramble(self.key ^ column_knot as u64);
+        let keys = [0, 1].map(|next| scramble(column_key ^ (level / self.spacing + next) as u64));
+        [row_knot, row_knot + 1].map(|knot| {
+            let [upper, lower] = keys.map(|key| scramble(key ^ knot as u64) >> 32);
+            self.blend(upper, lower, level % self.spacing)
         })
     }
 
-    /// Interpolates between the two knots on either side of a coordinate.
-    #[inline]
-    fn along(&self, coordinate: usize, height: impl Fn(usize) -> u64) -> u64 {
-        let knot = coordinate / self.spacing;
-        self.blend(height(knot), height(knot + 1), coordinate % self.spacing)
-    }
-
-    /// Heights are only compared, so the weights need not be divided out.
+    /// The height `past` cells beyond a knot. Heights are only compared, so the weights need not be
+    /// divided out.
     #[inline]
     fn blend(&self, before: u64, after: u64, past: usize) -> u64 {
         before * (self.spacing - past) as u64 + after * past as u64

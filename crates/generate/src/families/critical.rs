@@ -31,10 +31,11 @@ pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layou
     let pair = first - first % sides(size).into_iter().rfind(|&side| side > 1).unwrap_or(1);
     grid.set_run(pair..pair + 2, Cell::Open);
 
-    let mut flood = Flood { dry: grid.try_clone()?, front: Vec::new(), next: Vec::new() };
+    let mut flood = Flood { dry: grid.try_clone()?, front: vec![0], next: Vec::new() };
     let mut largest = Region::default();
-    for source in (first..grid.cells()).chain(0..first) {
-        if flood.dry.is_open(source) {
+    for mut unseen in [first..grid.cells(), 0..first] {
+        while let Some(source) = flood.dry.first_open(unseen.clone()) {
+            unseen.start = source;
             let region = flood.fill_from(source);
             if region.cells > largest.cells {
                 largest = region;
@@ -56,6 +57,7 @@ struct Region {
 /// A breadth-first search that turns the cells it reaches to rock, in a copy of the grid.
 struct Flood {
     dry: Grid,
+    /// The cells reached last, at the beginning of a buffer that only grows.
     front: Vec<usize>,
     next: Vec<usize>,
 }
@@ -64,15 +66,17 @@ impl Flood {
     fn fill_from(&mut self, source: usize) -> Region {
         let (sides, strides) = (sides(self.dry.size()), self.dry.strides());
         let mut region = Region { cells: 0, source, farthest: source, minutes: 0 };
-        self.front.clear();
-        self.front.push(source);
+        let mut width = 1;
+        self.front[0] = source;
         self.dry.set(source, Cell::Rock);
         loop {
             // Every neighbour is written down and only the dry ones are counted, since a branch
             // on random rock is mispredicted half of the time.
-            self.next.resize(6 * self.front.len() + 1, 0);
+            if self.next.len() <= 6 * width {
+                self.next.resize(6 * width + 1, 0);
+            }
             let mut reached = 0;
-            for &index in &self.front {
+            for &index in &self.front[..width] {
                 for (axis, along) in self.dry.point(index).into_iter().enumerate() {
                     let before = index - strides[axis] * usize::from(along > 0);
                     let after = index + strides[axis] * usize::from(along + 1 < sides[axis]);
@@ -83,9 +87,8 @@ impl Flood {
                     }
                 }
             }
-            self.next.truncate(reached);
-            region.cells += self.front.len();
-            let Some(&farthest) = self.next.last() else { return region };
+            region.cells += std::mem::replace(&mut width, reached);
+            let Some(&farthest) = self.next[..reached].last() else { return region };
             region.farthest = farthest;
             region.minutes += 1;
             std::mem::swap(&mut self.front, &mut self.next);

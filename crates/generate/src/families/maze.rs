@@ -10,6 +10,9 @@ use crate::error::reserve;
 use crate::grid::{Cell, Grid, Point};
 use crate::random::Random;
 
+/// A flag beside a direction in the trail.
+const BRANCHES: u8 = 8;
+
 /// The exit is the junction farthest from the start, or in half of the cases any other.
 pub(super) fn perfect(size: Size, random: &mut Random) -> Result<Layout, Error> {
     let mut canvas = Canvas::new(Grid::filled(size, Cell::Rock)?, [1, 1, 1], random);
@@ -49,9 +52,6 @@ fn junctions(canvas: &Canvas) -> usize {
 }
 
 /// Joins all junctions in a tree, and tells `visit` each one's minutes from `root`.
-///
-/// A direction is twice its axis, plus one if it leads backwards. The way back to the root is kept
-/// as directions, a byte for each junction on it.
 fn dig(
     canvas: &mut Canvas,
     root: Point,
@@ -59,39 +59,53 @@ fn dig(
     mut visit: impl FnMut(Point, u64),
 ) -> Result<(), Error> {
     let (sides, strides, junctions) = (canvas.sides, canvas.strides(), junctions(canvas));
-    let steps: [usize; 6] = std::array::from_fn(|direction| match direction % 2 {
-        0 => strides[direction / 2],
-        _ => strides[direction / 2].wrapping_neg(),
-    });
+    let steps = strides.map(|stride| [stride, stride.wrapping_neg()]);
+    let steps = steps.as_flattened();
     let (grid, mut index) = canvas.grid_at(root);
+    // The way back: a direction for each junction on it, with `BRANCHES` if others were left there.
     let mut trail: Vec<u8> = reserve(junctions, grid.size())?;
     let mut here = root;
     grid.set(index, Cell::Open);
     loop {
-        let (mut undug, mut count) = ([0; 8], 0);
-        for (direction, step) in steps.into_iter().enumerate() {
+        // The undug directions, a byte each, the first one lowest.
+        let (mut undug, mut count) = (0u64, 0);
+        for direction in 0..6 {
             let axis = direction / 2;
             let is_inside = [here[axis] + 2 < sides[axis], here[axis] >= 2][direction % 2];
             // Beyond the border it looks at its own cell, which is open. That saves a branch.
-            let junction = index.wrapping_add(step.wrapping_mul(2 * usize::from(is_inside)));
-            undug[count] = direction as u8;
-            count += usize::from(!grid.is_open(junction));
-        }
-        let direction = if count > 0 {
-            let forth = random.pick(&undug[..count]);
-            trail.push(forth);
-            usize::from(forth)
-        } else {
-            let Some(forth) = trail.pop() else { return Ok(()) };
-            usize::from(forth ^ 1)
-        };
-        here[direction / 2] = here[direction / 2] + 2 - 4 * (direction % 2);
-        for _ in 0..2 {
-            index = index.wrapping_add(steps[direction]);
-            grid.set(index, Cell::Open);
+            let offset = steps[direction].wrapping_mul(2 * usize::from(is_inside));
+            let is_undug = usize::from(!grid.is_open(index.wrapping_add(offset)));
+            undug |= ((direction * is_undug) as u64) << (8 * count);
+            count += is_undug;
         }
         if count > 0 {
+            let direction = (undug >> (8 * random.below(count))) as u8;
+            trail.push(if count > 1 { direction | BRANCHES } else { direction });
+            for _ in 0..2 {
+                index = index.wrapping_add(steps[usize::from(direction)]);
+                grid.set(index, Cell::Open);
+            }
+            here = next_junction(here, direction);
             visit(here, 2 * trail.len() as u64);
+            continue;
+        }
+        loop {
+            let Some(entry) = trail.pop() else { return Ok(()) };
+            let back = (entry & !BRANCHES) ^ 1;
+            index = index.wrapping_add(steps[usize::from(back)].wrapping_mul(2));
+            here = next_junction(here, back);
+            if entry & BRANCHES != 0 {
+                break;
+            }
         }
     }
+}
+
+/// A direction is twice its axis, plus one if it leads backwards.
+#[inline]
+fn next_junction([x, y, z]: Point, direction: u8) -> Point {
+    const MOVES: [[isize; 3]; 6] =
+        [[2, 0, 0], [-2, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 2], [0, 0, -2]];
+    let by = MOVES[usize::from(direction)];
+    [x.wrapping_add_signed(by[0]), y.wrapping_add_signed(by[1]), z.wrapping_add_signed(by[2])]
 }

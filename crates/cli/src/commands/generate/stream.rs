@@ -5,6 +5,7 @@
 
 use std::io::Write;
 use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use dungeon_core::Solver;
@@ -74,6 +75,10 @@ impl Stream<'_> {
         let (mut cases, mut bytes) = (0, END.len() as u64);
         let with_answers = answers.is_some();
 
+        // Fresh memory for each batch would cost as much in page faults as the cases do.
+        let spare_texts = Mutex::new(Vec::new());
+        let spare_texts = || spare_texts.lock().unwrap_or_else(PoisonError::into_inner);
+
         let deliver = |batch: Batch| -> Result<(), Halt> {
             let is_enough = |text| self.enough_bytes.is_some_and(|enough| bytes + text >= enough);
             let last = batch.ends.iter().find(|end| is_enough(end.0));
@@ -91,10 +96,12 @@ impl Stream<'_> {
             }
             (cases, bytes) = (cases + batch.ends.len() as u64, bytes + text_end);
             progress.update(if self.enough_bytes.is_some() { bytes } else { cases }, Some(total));
+            spare_texts().push(batch.text);
             batch.error.map_or(Ok(()), |error| Err(Some(error)))
         };
         let work = |solver: &mut Solver, numbers| {
-            let mut batch = Batch::default();
+            let mut batch =
+                Batch { text: spare_texts().pop().unwrap_or_default(), ..Batch::default() };
             batch.error = self.fill(&mut batch, numbers, with_answers.then_some(solver)).err();
             batch
         };
@@ -129,7 +136,7 @@ impl Stream<'_> {
         numbers: RangeInclusive<u64>,
         mut solver: Option<&mut Solver>,
     ) -> Result<()> {
-        batch.text.reserve(BATCH_BYTES as usize);
+        batch.text.clear();
         let mut bytes = 0;
         for number in numbers {
             let case = self.generator.case(number)?;
