@@ -3,6 +3,7 @@
 mod commands;
 mod draw;
 mod flags;
+mod judging;
 mod output;
 mod progress;
 mod signals;

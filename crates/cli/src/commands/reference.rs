@@ -1,11 +1,44 @@
-//! `dungeon reference`, which is not built yet.
+//! `dungeon reference`: the plain solver that all others are held against.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use dungeon_judge::internal::answer_line;
+use dungeon_judge::reference;
 
 use crate::Status;
+use crate::output::Output;
+use crate::source::Source;
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  dungeon reference judge.in
+  dungeon fmt untidy.in.gz | dungeon reference";
+
+/// Solve with a plain queue BFS that shares no code with the fast solver
+///
+/// It reads plain ASCII words only. 'dungeon fmt' turns every other form into that.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A case file; none or '-' means standard input
+    file: Option<PathBuf>,
+}
 
-pub(crate) fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this subcommand is not built yet")
+pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    let source = Source::new(args.file.as_deref());
+    let input: Box<dyn Read> = match source.path() {
+        Some(path) => {
+            Box::new(File::open(path).with_context(|| format!("cannot open {}", source.name()))?)
+        }
+        None => Box::new(io::stdin()),
+    };
+    let mut output = Output::stdout();
+    for minutes in reference::answers(BufReader::new(input)) {
+        writeln!(output, "{}", answer_line(minutes.with_context(|| source.name())?))?;
+    }
+    output.finish()?;
+    Ok(Status::Success)
 }

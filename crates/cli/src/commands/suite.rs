@@ -1,11 +1,99 @@
-//! `dungeon suite`, which is not built yet.
+//! `dungeon suite`: writes a ready test set, with its answers.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use dungeon_judge::internal::{Case, MISTAKES, SAMPLE, TestFile, answer_file, input_file, suite};
 
 use crate::Status;
+use crate::judging::flags::MaxSide;
+use crate::judging::print;
+use crate::judging::wording::{count, mebibytes};
+use crate::output::Output;
+use crate::terminal::escape;
 
-/// Not built yet
+const EXAMPLES: &str = "\
+Examples:
+  dungeon suite my-problem
+  dungeon suite . --layout oj --max-side 100 --seed 7";
+
+/// Write a test set that catches every known mistake
+///
+/// It never replaces a file that has other contents.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The problem's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Where the files go, and what they are called
+    #[arg(long, value_enum, default_value_t = Layout::Kattis)]
+    layout: Layout,
+    #[command(flatten)]
+    sides: MaxSide,
+    /// The source of every random choice
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+}
 
-pub(crate) fn run(_: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this subcommand is not built yet")
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Layout {
+    /// data/sample and data/secret, with .in and .ans
+    Kattis,
+    /// test, with .in and .out, for online-judge-tools
+    Oj,
+}
+
+impl Layout {
+    /// The paths of the input and of the answers.
+    fn paths(self, folder: &Path, number: usize, file: &TestFile) -> [PathBuf; 2] {
+        let (inner, extension) = match self {
+            Self::Kattis if file.name == SAMPLE => ("data/sample", "ans"),
+            Self::Kattis => ("data/secret", "ans"),
+            Self::Oj => ("test", "out"),
+        };
+        ["in", extension]
+            .map(|end| folder.join(inner).join(format!("{number:02}-{}.{end}", file.name)))
+    }
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    let max_side = args.sides.max_side;
+    let (mut writes, mut cases) = (Vec::new(), 0);
+    for (number, file) in (1..).zip(suite(max_side, args.seed)) {
+        let file = file?;
+        let answers = answer_file(file.cases.iter().map(Case::reference_minutes));
+        let paths = args.layout.paths(&args.folder, number, &file);
+        writes.extend(paths.into_iter().zip([input_file(&file.cases), answers]));
+        cases += file.cases.len();
+    }
+    for (path, text) in &writes {
+        let is_harmless = !path.exists() || fs::read(path).is_ok_and(|old| old == *text);
+        ensure!(is_harmless, "refusing to replace {}; nothing was written", path.display());
+    }
+    writes.iter().try_for_each(|(path, text)| write(path, text))?;
+
+    let (cases, inputs) = (count(cases, "case"), count(writes.len() / 2, "file"));
+    let bytes = mebibytes(writes.iter().map(|(_, text)| text.len() as u64).sum());
+    let folder = escape(&args.folder.display().to_string());
+    let mut text = format!("Wrote {cases} in {inputs}, with answers ({bytes}), to {folder}\n");
+    let beyond = MISTAKES.iter().filter(|mistake| mistake.needs_side > max_side);
+    let beyond: Vec<_> = beyond.map(|mistake| mistake.name).collect();
+    if !beyond.is_empty() {
+        text += &format!("Sides up to {max_side} are too short to show: {}\n", beyond.join(", "));
+    }
+    print(&text)?;
+    Ok(Status::Success)
+}
+
+fn write(path: &Path, text: &[u8]) -> anyhow::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+    }
+    let mut output = Output::create(Some(path), &[])?;
+    output.write_all(text)?;
+    Ok(output.finish()?)
 }

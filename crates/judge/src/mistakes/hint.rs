@@ -13,7 +13,7 @@ use crate::Verdict;
 use crate::answer::answer_line;
 use crate::case::{Case, points, total_cells};
 use crate::examiner::Trial;
-use crate::shapes::{drawn, generator, tiny};
+use crate::shapes::{drawn, generator, labyrinth, tiny};
 use crate::shrink::{Scope, shrink};
 
 /// Of the probe's cases that the solver or a model gets wrong, the share that both must.
@@ -29,6 +29,8 @@ const MOST_CELLS: usize = 100_000;
 pub(crate) fn probe(max_side: usize) -> Result<Vec<Case>, Error> {
     let mut cases = tiny(3, max_side)?;
     cases.extend(drawn(&generator(Family::Random, Sizes::up_to(max_side.min(4)), 0)?, 1..=400)?);
+    // Its route fits in an unsigned byte, but not in a signed one.
+    cases.extend(labyrinth([1, max_side.min(18), max_side.min(18)]));
     Ok(cases)
 }
 

@@ -117,7 +117,7 @@ pub const MISTAKES: &[Mistake] = &[
     mistake("unsigned-8-bit", "distances are kept in an unsigned byte", 9, |bfs| {
         bfs.wording = |minutes| answer_line(Some(minutes % 256));
     }),
-    mistake("capped-distance", "a distance of 1000 stands for infinity", 14, |bfs| {
+    mistake("capped-distance", "infinity is a distance like 1000", 14, |bfs| {
         bfs.wording = |minutes| answer_line((minutes < 1000).then_some(minutes));
     }),
     mistake("one-too-many", "the start counts as a minute", 2, |bfs| {

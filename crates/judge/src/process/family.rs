@@ -68,8 +68,7 @@ impl Family {
 
     /// The memory that the group holds now. Without `/proc` this is 0, and only the peak counts.
     pub(super) fn resident_bytes(&self) -> u64 {
-        // Asking for a group is far cheaper than reading a status.
-        let members = processes().filter(|&pid| process::getpgid(Some(pid)) == Ok(self.group));
+        let members = processes().filter(|&pid| group_of(pid) == self.group.as_raw_pid());
         members.filter_map(|pid| status_field(pid, "VmRSS:")).sum::<u64>() * 1024
     }
 
@@ -101,6 +100,13 @@ impl Drop for Family {
 fn processes() -> impl Iterator<Item = Pid> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+/// Far cheaper than reading a status. rustix's version cannot take a kernel thread, whose group is 0.
+#[allow(unsafe_code)]
+fn group_of(pid: Pid) -> libc::pid_t {
+    // SAFETY: the call takes a number and touches no memory.
+    unsafe { libc::getpgid(pid.as_raw_pid()) }
 }
 
 fn status_field(pid: Pid, name: &str) -> Option<u64> {

@@ -4,11 +4,10 @@
 //! whether any of them fails, and dropping cases then finds the first that does.
 
 use dungeon_generate::internal::Random;
-use dungeon_generate::{Family, Sizes};
 
 use super::{Shrinker, weight};
-use crate::case::{Case, Sides, fits, size, total_cells};
-use crate::shapes::{across, generator, labyrinth, line, outwards, tiny, walled_in};
+use crate::case::{Case, Sides, distance, fits, total_cells};
+use crate::shapes::{across, labyrinth, line, outwards, tiny, walled_in};
 
 /// Every dungeon of up to this many cells is tried.
 const TINY_CELLS: usize = 6;
@@ -21,7 +20,7 @@ const MOST_RANDOM_CELLS: usize = 200;
 
 /// The cells in a file of random dungeons, and how many such files may bring nothing.
 const RANDOM_FILE_CELLS: usize = 40_000;
-const RANDOM_MISSES: usize = 4;
+const RANDOM_MISSES: usize = 6;
 
 impl<T, E> Shrinker<'_, T, E> {
     /// Finds the true minimum of whatever shows in a few cells.
@@ -115,14 +114,22 @@ fn roundest(cells: usize, limit: Sides) -> Sides {
     }
 }
 
-/// A random dungeon of at most `most_cells` cells, and seldom much fewer.
+/// A random dungeon of at most `most_cells` cells. Half of them are the most roundabout of several,
+/// since a search that is nearly right fails only where the route has to turn away from the exit.
 fn draw(most_cells: usize, random: &mut Random) -> Option<Case> {
     let cells = random.within(most_cells / 2..=most_cells);
-    let first = random.within(1..=(cells as f64).cbrt() as usize);
-    let second = random.within(first..=(cells / first).isqrt().max(first));
-    let mut sides = [first, second, (cells / (first * second)).max(1)];
+    let first = random.within(1..=(1..).take_while(|side| side * side * side <= cells).count());
+    let second = random.within(first..=(cells / first).isqrt());
+    let mut sides = [first, second, cells / (first * second)];
     random.shuffle(&mut sides);
-    let family = random.pick(&[Family::Random, Family::Mixed]);
-    let generator = generator(family, Sizes::exactly(size(sides)), random.bits()).ok()?;
-    Case::generated(&generator.case(1).ok()?).ok()
+    let (rock_percent, draws) = (random.within(0..=45), random.pick(&[1, 8]));
+    let rubble = |_| {
+        let ends = [(); 2].map(|()| sides.map(|side| random.below(side)));
+        Case::from_fn(sides, ends, |_| random.below(100) >= rock_percent)
+    };
+    let detour = |case: &Case| {
+        let [start, exit] = case.ends();
+        case.reference_minutes().map(|minutes| (minutes - distance(start, exit) as u64, minutes))
+    };
+    (0..draws).filter_map(rubble).max_by_key(detour)
 }

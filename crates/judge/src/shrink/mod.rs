@@ -58,9 +58,9 @@ impl<T, E> Shrinker<'_, T, E> {
         self.start_from_tiny_dungeons()?;
         self.cut_layers()?;
         self.start_from_ladders()?;
-        self.start_from_random_dungeons()?;
         loop {
             let before = weight(self.cases());
+            self.start_from_random_dungeons()?;
             self.move_ends()?;
             self.open_rock()?;
             self.cut_layers()?;

@@ -1,0 +1,42 @@
+//! What a stress test covered, when it found nothing.
+
+use std::time::Duration;
+
+use dungeon_judge::Verdict;
+use dungeon_judge::internal::{Coverage, interrupted};
+
+use crate::judging::report::headline;
+use crate::judging::wording::{count, grouped, seconds};
+
+/// The room for a value, beside its label.
+const VALUE_WIDTH: usize = 68;
+
+pub(super) fn describe(coverage: &Coverage, elapsed: Duration, seed: u64) -> String {
+    let verdict = if interrupted() { "Interrupted".into() } else { headline(Verdict::Accepted) };
+    let (cases, time) = (count(coverage.cases, "case"), seconds(elapsed));
+    let mut text = format!("{verdict}: {cases} passed in {time} (seed {seed})\n");
+    let Some(largest) = coverage.largest else { return text };
+
+    let (escaped, trapped) =
+        (grouped(coverage.cases - coverage.trapped), grouped(coverage.trapped));
+    text += &format!("  answers  {escaped} escaped, {trapped} trapped");
+    text.extend(
+        coverage.longest_route.map(|it| format!("; longest route {}", count(it, "minute"))),
+    );
+    text += &format!("\n  sizes    up to {largest}; {} in all\n", count(coverage.cells, "cell"));
+    let most = count(coverage.most_cases_in_a_run, "case");
+    text += &format!("  runs     {}, of up to {most}", grouped(coverage.runs));
+    if coverage.split_batches > 0 {
+        text += &format!("; {} more had too many and were split", grouped(coverage.split_batches));
+    }
+
+    let mut lines: Vec<String> = Vec::new();
+    for (name, &cases) in &coverage.sources {
+        let source = format!("{name} ({})", grouped(cases));
+        match lines.last_mut().filter(|line| line.len() + source.len() + 3 <= VALUE_WIDTH) {
+            Some(line) => *line += &format!(", {source}"),
+            None => lines.push(source),
+        }
+    }
+    text + "\n  covered  " + &lines.join(",\n           ") + "\n"
+}

@@ -1,0 +1,115 @@
+//! The flags that say how a solver is judged.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use dungeon_judge::Rule;
+use dungeon_judge::internal::{LONGEST_SIDE, Oracle, Program, Terms};
+
+use crate::flags::byte_size;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
+const DEFAULT_MEMORY: u64 = 1 << 30;
+
+/// Longer than this can only be a slip, and would overflow a clock's arithmetic in the end.
+const LONGEST_DURATION: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+
+/// Parses a time such as `500ms`, `2s` or `1h30m`. A bare number means seconds.
+pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| !time.is_zero() && *time <= LONGEST_DURATION)
+        .ok_or("expected a time above zero, such as 500ms, 2s or 5m")
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct MaxSide {
+    /// The longest side that solvers have to take
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(2..=LONGEST_SIDE as u64))]
+    pub(crate) max_side: usize,
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct Exact {
+    /// Refuse CRLF, trailing spaces and trailing empty lines too
+    #[arg(long)]
+    exact: bool,
+}
+
+impl Exact {
+    pub(crate) fn rule(self) -> Rule {
+        if self.exact { Rule::Exact } else { Rule::Lenient }
+    }
+}
+
+// The flags of the subcommands that run a solver and report its failure.
+#[derive(clap::Args, Clone, Debug)]
+pub(crate) struct Testing {
+    /// The wall time that one run may take [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
+    /// The memory that one run may keep resident [default: 1G]
+    #[arg(long, value_name = "BYTES", value_parser = byte_size)]
+    memory: Option<u64>,
+    #[command(flatten)]
+    exact: Exact,
+    #[command(flatten)]
+    sides: MaxSide,
+    /// Where a failure is saved
+    #[arg(long, value_name = "DIR", default_value = "stress-failures")]
+    pub(crate) out: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Print no warnings and no progress
+    #[arg(short, long)]
+    pub(crate) quiet: bool,
+}
+
+impl Testing {
+    pub(crate) fn terms(&self, solver: Program, oracle: Oracle) -> Terms {
+        Terms {
+            solver,
+            timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            memory: Some(self.memory.unwrap_or(DEFAULT_MEMORY)),
+            rule: self.exact.rule(),
+            oracle,
+            max_side: self.sides.max_side,
+        }
+    }
+
+    /// The command that judges `solver` on the failure in `folder` as it was judged now.
+    pub(crate) fn replay_command(&self, folder: &Path, solver: &[OsString]) -> Program {
+        // After `./`, a name that starts with a hyphen is not taken for a flag.
+        let is_flag = folder.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let folder = if is_flag { Path::new(".").join(folder) } else { folder.to_owned() };
+        let ourselves = std::env::args_os().next().unwrap_or_else(|| "dungeon".into());
+        let mut words = vec![ourselves, "stress".into(), "--replay".into(), folder.into()];
+        if let Some(timeout) = self.timeout {
+            let time = humantime::format_duration(timeout).to_string().replace(' ', "");
+            words.extend(["--timeout".into(), time.into()]);
+        }
+        if let Some(bytes) = self.memory {
+            words.extend(["--memory".into(), bytes.to_string().into()]);
+        }
+        words.extend(self.exact.exact.then(|| "--exact".into()));
+        words.extend((!solver.is_empty()).then(|| "--".into()));
+        Program::new(words.iter().chain(solver))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations() {
+        for (text, millis) in [("2", 2000), ("0.25", 250), ("1.5s", 1500), ("1m30s", 90_000)] {
+            assert_eq!(duration(text), Ok(Duration::from_millis(millis)));
+        }
+        for text in ["", "0", "0s", "-1", "NaN", "inf", "1e18", "fast"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+}

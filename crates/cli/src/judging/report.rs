@@ -1,0 +1,177 @@
+//! A failure, shrunk, saved and explained on one screen.
+
+use std::ffi::OsString;
+use std::fmt::Write;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use dungeon_core::Solver;
+use dungeon_judge::Verdict;
+use dungeon_judge::internal::{
+    Case, Failure, Program, Terms, Trial, answer_line, interrupted, investigate, total_cells,
+};
+
+use super::flags::Testing;
+use super::store;
+use super::wording::{self, clipped, count, mebibytes, seconds};
+use crate::terminal::{self, escape};
+use crate::{Status, draw};
+
+/// The lines that a drawing may take: one level of the judges' size.
+const DRAWING_HEIGHT: usize = 32;
+
+/// The lines at the end of the solver's standard error that are shown.
+const STDERR_LINES: usize = 5;
+
+/// A failure that needs more cells than this is said to need a large case.
+const FEW_CELLS: u64 = 100;
+
+/// A shrunk failure, and where it is kept.
+pub(crate) struct Outcome {
+    pub(super) failure: Failure,
+    pub(super) saved: anyhow::Result<Saved>,
+}
+
+pub(super) struct Saved {
+    pub(super) folder: PathBuf,
+    pub(super) replay: Program,
+}
+
+impl Outcome {
+    /// Shrinks cases that failed, for at most `budget`, and saves them.
+    pub(crate) fn pursue(
+        testing: &Testing,
+        solver: &[OsString],
+        terms: &Terms,
+        (cases, trial): (Vec<Case>, Trial),
+        budget: Duration,
+    ) -> anyhow::Result<Self> {
+        if !testing.quiet && io::stderr().is_terminal() {
+            terminal::note(format_args!(
+                "Found {}; shrinking. Ctrl-C keeps the best so far.",
+                trial.verdict
+            ));
+        }
+        let failure = investigate(terms, cases, trial, budget)?;
+        let saved = store::save(&testing.out, &failure)
+            .map(|folder| Saved { replay: testing.replay_command(&folder, solver), folder });
+        Ok(Self { failure, saved })
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.failure.trial.verdict
+    }
+
+    /// A finding, unless it could not be saved. By now it has been reported either way.
+    pub(crate) fn status(self) -> anyhow::Result<Status> {
+        self.saved.map(|_| Status::Finding)
+    }
+
+    /// The whole screen. `context` completes its first line, which starts with the verdict.
+    pub(crate) fn describe(&self, terms: &Terms, context: &str) -> anyhow::Result<String> {
+        let Failure { original, cases, trial, hints, runs, failed_runs, .. } = &self.failure;
+        let amount = |cases: &[Case]| {
+            format!("{} ({})", count(cases.len(), "case"), count(total_cells(cases), "cell"))
+        };
+        let mut text = format!("{} {context}\n", headline(trial.verdict));
+        let time = seconds(self.failure.shrink_time);
+        writeln!(text, "Shrunk from {} to {} in {time}.", amount(original), amount(cases))?;
+        text.extend(needs(&self.failure).map(|needs| needs + "\n"));
+        if failed_runs < runs {
+            let fails = format!("{failed_runs} of {runs} runs on this input");
+            writeln!(text, "The solver fails only sometimes: in {fails}.")?;
+        }
+        write!(text, "\n{}\n", evidence(terms, cases, trial)?)?;
+        for hint in hints {
+            writeln!(text, "Hint:   this matches a known mistake: {}.", hint.description)?;
+        }
+        if let Ok(Saved { folder, replay }) = &self.saved {
+            let folder = escape(&folder.display().to_string());
+            writeln!(text, "Saved:  {} in {folder}", store::FILES.join(", "))?;
+            writeln!(text, "Replay: {}", escape(&replay.to_string()))?;
+        }
+        Ok(text)
+    }
+}
+
+/// The verdict, in colour.
+pub(crate) fn headline(verdict: Verdict) -> String {
+    let colour = if verdict == Verdict::Accepted { AnsiColor::Green } else { AnsiColor::Red };
+    let style: Style = colour.on_default().bold();
+    format!("{style}{}{style:#}", wording::verdict(verdict))
+}
+
+/// Why the input is no smaller than it is, where that is worth a word.
+fn needs(failure: &Failure) -> Option<String> {
+    Some(match &failure.cases[..] {
+        _ if !failure.is_fully_shrunk => {
+            let cause = if interrupted() { "was interrupted" } else { "ran out of time" };
+            format!("Shrinking {cause}, so a smaller input may fail too.")
+        }
+        _ if failure.failed_runs < failure.runs => return None,
+        [only] if only.size().cells() <= FEW_CELLS => return None,
+        [_] => "The failure needs a large case: nothing smaller that was tried shows it.".into(),
+        cases if failure.trial.verdict == Verdict::TimeLimitExceeded => format!(
+            "The failure needs {} in one run: they are too slow together, or one upsets the next.",
+            count(cases.len(), "case")
+        ),
+        cases => format!(
+            "The failure needs {} in one run: look for state that is left from an earlier case.",
+            count(cases.len(), "case")
+        ),
+    })
+}
+
+/// The index of the case with the wrong line, or else of the last one.
+pub(super) fn case_at_fault(cases: &[Case], trial: &Trial) -> usize {
+    let number = trial.difference.as_ref().map(|difference| difference.case as usize);
+    number.unwrap_or(cases.len()).min(cases.len()) - 1
+}
+
+/// The case, what was expected, what happened, and the dungeon with a shortest route.
+pub(crate) fn evidence(terms: &Terms, cases: &[Case], trial: &Trial) -> anyhow::Result<String> {
+    let index = case_at_fault(cases, trial);
+    let (case, total) = (&cases[index], cases.len());
+    let is_surplus = trial.difference.as_ref().is_some_and(|it| it.expected.is_none());
+    let place = if is_surplus { "After case" } else { "Case" };
+    let mut text = format!("{place} {} of {total}, size {}", index + 1, case.size());
+    if let Some(before) = index.checked_sub(1) {
+        let answer = answer_line(trial.answers[before]);
+        write!(text, " (the case before: size {}, {answer})", cases[before].size())?;
+    }
+    text.push('\n');
+    text += &match &trial.difference {
+        Some(difference) => wording::difference(difference),
+        None => {
+            let (expected, actual) = (answer_line(trial.answers[index]), ending(terms, trial));
+            format!("  expected  {expected}\n  actual    {actual}\n")
+        }
+    };
+    let stderr = trial.run.stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let stderr: Vec<_> = stderr.filter(|line| !line.is_empty()).collect();
+    for (nth, line) in stderr[stderr.len().saturating_sub(STDERR_LINES)..].iter().enumerate() {
+        writeln!(text, "  {:8}  {}", if nth == 0 { "stderr" } else { "" }, clipped(line))?;
+    }
+
+    let dungeon = case.to_dungeon()?;
+    let route = Solver::new().route(&dungeon)?;
+    let options = draw::terminal::Options { height: DRAWING_HEIGHT, ..Default::default() };
+    let drawing = draw::terminal::render(&dungeon, route.as_ref(), &options).unwrap_or_else(|_| {
+        format!("Too large for this screen; `dungeon show FILE --case {}` draws it.\n", index + 1)
+    });
+    Ok(text + "\n" + &drawing)
+}
+
+fn ending(terms: &Terms, trial: &Trial) -> String {
+    let limit = match (trial.verdict, terms.memory) {
+        (Verdict::TimeLimitExceeded, _) => format!(" (the limit is {})", seconds(terms.timeout)),
+        (Verdict::MemoryLimitExceeded, Some(bytes)) => {
+            format!(" (the limit is {})", mebibytes(bytes))
+        }
+        (Verdict::OutputLimitExceeded, _) => format!(", starting with: {}", clipped(&trial.output)),
+        _ => String::new(),
+    };
+    format!("the solver {}{limit}", trial.run.ending)
+}
