@@ -13,6 +13,9 @@ const GAP: i32 = 20;
 const PLEASANT_SIDE: i64 = 2400;
 const LARGEST_CELL: i32 = 40;
 
+/// A band may be this wide whatever that does to the picture's shape.
+const BAND_WIDTH: usize = 1200;
+
 /// Beyond these, viewers refuse a picture or crawl.
 const LONGEST_SIDE: i64 = 16_000;
 const MOST_PIXELS: i64 = 40_000_000;
@@ -43,7 +46,7 @@ impl Layout {
         let pitch = (panel.0.max(label_width) + GAP, panel.1 + LABEL_HEIGHT + GAP);
         // Somewhat wider than high, like a screen, but a few small levels stay in one band.
         let for_shape = (size.levels as f64 * 1.3 * f64::from(pitch.1) / f64::from(pitch.0)).sqrt();
-        let wished = (for_shape.round() as usize).max(1000 / pitch.0 as usize).max(1);
+        let wished = (for_shape.round() as usize).max(BAND_WIDTH / pitch.0 as usize).max(1);
         let bands = size.levels.div_ceil(wished);
         Self { cell, panel, pitch, abreast: size.levels.div_ceil(bands), bands }
     }
