@@ -6,7 +6,7 @@ use dungeon_core::internal::DEFAULT_MAX_CELLS;
 use dungeon_engine::Options;
 
 /// More threads than this can only be a slip, and would take minutes to start.
-const MAX_JOBS: u64 = 4096;
+pub(crate) const MAX_JOBS: u64 = 4096;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct Jobs {

@@ -1,0 +1,61 @@
+//! Figures for people: three significant digits and a unit.
+
+use super::statistics::Estimate;
+
+/// How many decimals leave three significant digits.
+fn decimals(value: f64) -> usize {
+    usize::from(value < 99.95) + usize::from(value < 9.995)
+}
+
+pub(super) fn number(value: f64) -> String {
+    format!("{value:.*}", decimals(value))
+}
+
+/// A count or rate, in thousands or millions where that is shorter.
+pub(super) fn count(value: f64) -> String {
+    match value {
+        999_500.0.. => number(value / 1e6) + "M",
+        999.5.. => number(value / 1e3) + "k",
+        _ => number(value),
+    }
+}
+
+fn time_unit(seconds: f64) -> (f64, &'static str) {
+    if seconds < 0.9995 { (1e3, "ms") } else { (1.0, "s") }
+}
+
+pub(super) fn seconds(value: f64) -> String {
+    let (factor, unit) = time_unit(value);
+    format!("{} {unit}", number(value * factor))
+}
+
+pub(super) fn time(estimate: Estimate) -> String {
+    with_spread(estimate, time_unit(estimate.median))
+}
+
+pub(super) fn memory(estimate: Estimate) -> String {
+    with_spread(estimate, (1.0 / f64::from(1 << 20), "MiB"))
+}
+
+fn with_spread(estimate: Estimate, (factor, unit): (f64, &str)) -> String {
+    let (median, spread) = (estimate.median * factor, estimate.spread * factor);
+    let decimals = decimals(median);
+    format!("{median:.decimals$} ± {spread:.decimals$} {unit}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_up_moves_to_the_next_unit() {
+        assert_eq!(
+            [0.0123, 0.09999, 0.9999, 12.0].map(seconds),
+            ["12.3 ms", "100 ms", "1.00 s", "12.0 s"]
+        );
+        assert_eq!(
+            [0.5, 999.6, 45_678.0, 999_999.0].map(count),
+            ["0.50", "1.00k", "45.7k", "1.00M"]
+        );
+    }
+}
