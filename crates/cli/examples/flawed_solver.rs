@@ -8,6 +8,7 @@
 //! It is written as a contestant would write it, and shares nothing with the catalogue of known
 //! mistakes. Without an argument it is correct.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Read, Write};
 use std::process::{self, Command};
@@ -71,9 +72,9 @@ impl Solver {
             if flaw == "greedy" {
                 let gap =
                     |at: Point| (0..3).map(|axis| at[axis].abs_diff(exit[axis])).sum::<usize>();
-                self.queue.make_contiguous().sort_by_key(|entry| gap(entry.0));
+                self.queue.make_contiguous().sort_by_key(|entry| Reverse(gap(entry.0)));
             }
-            let is_stack = flaw == "depth-first";
+            let is_stack = matches!(flaw, "depth-first" | "greedy");
             let entry = if is_stack { self.queue.pop_back() } else { self.queue.pop_front() };
             let Some((here, minutes)) = entry else { return answer };
             if here == exit {

@@ -32,7 +32,7 @@ fn the_suite_is_valid_rightly_answered_and_catches_everything() {
     }
     assert!((2 << 20..5 << 20).contains(&all.len()));
     let hash: String = Sha256::digest(&all)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hash, "92c035e748ba3bfa", "a seed must keep giving the same suite");
+    assert_eq!(hash, "a7f3b13ae2e189a4", "a seed must keep giving the same suite");
 
     let audit = dungeon_in(&folder, &["audit", "data"]);
     assert!(audit.status == 0 && audit.stdout.contains("Caught 31 of 31"), "{audit:?}");

@@ -38,7 +38,7 @@ const LANDMARKS: &[(&str, Build)] = &[
     ("every-corner", |side, _| Ok((0..8).filter_map(|at| across([side; 3], at)).collect())),
     ("walled-halves", |side, _| Ok(walled_halves(side))),
     ("all-up-to-6-cells", |side, _| tiny(6, side)),
-    ("thousands-of-cases", |side, seed| mixed(Sizes::up_to(side.min(5)), seed, 3000)),
+    ("thousands-of-cases", thousands_of_cases),
 ];
 
 /// The suite for sides from 1 to `max_side`, which lies between 2 and [`LONGEST_SIDE`].
@@ -82,6 +82,16 @@ fn affordable(side: usize, count: u64) -> u64 {
 
 fn mixed(sizes: Sizes, seed: u64, count: u64) -> Result<Vec<Case>, Error> {
     drawn(&generator(Family::Mixed, sizes, seed)?, 1..=count)
+}
+
+/// Every 256th case reaches cells that the others never touch, for solvers that mark a cell with
+/// the number of the case in a byte.
+fn thousands_of_cases(side: usize, seed: u64) -> Result<Vec<Case>, Error> {
+    let mut cases = mixed(Sizes::up_to(side.min(5)), seed, 3000)?;
+    if let Some(larger) = across([side.min(6); 3], 0) {
+        cases.iter_mut().skip(255).step_by(256).for_each(|case| case.clone_from(&larger));
+    }
+    Ok(cases)
 }
 
 /// Lines and sheets of the full length, along each axis and in both directions.

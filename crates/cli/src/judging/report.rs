@@ -155,13 +155,21 @@ pub(crate) fn evidence(terms: &Terms, cases: &[Case], trial: &Trial) -> anyhow::
         writeln!(text, "  {:8}  {}", if nth == 0 { "stderr" } else { "" }, clipped(line))?;
     }
 
+    Ok(text + "\n" + &drawing(case, index + 1)?)
+}
+
+/// All levels if they fit on the screen, or else that of the start.
+fn drawing(case: &Case, number: usize) -> anyhow::Result<String> {
     let dungeon = case.to_dungeon()?;
     let route = Solver::new().route(&dungeon)?;
-    let options = draw::terminal::Options { height: DRAWING_HEIGHT, ..Default::default() };
-    let drawing = draw::terminal::render(&dungeon, route.as_ref(), &options).unwrap_or_else(|_| {
-        format!("Too large for this screen; `dungeon show FILE --case {}` draws it.\n", index + 1)
-    });
-    Ok(text + "\n" + &drawing)
+    let mut options = draw::terminal::Options { height: DRAWING_HEIGHT, ..Default::default() };
+    let whole = draw::terminal::render(&dungeon, route.as_ref(), &options);
+    Ok(whole.unwrap_or_else(|_| {
+        let level = dungeon.start().level + 1;
+        options.selection.levels = Some(draw::window::Span { first: level, last: level });
+        let part = draw::terminal::render(&dungeon, route.as_ref(), &options).unwrap_or_default();
+        format!("{part}The whole case needs more room: `dungeon show FILE --case {number}`.\n")
+    }))
 }
 
 fn ending(terms: &Terms, trial: &Trial) -> String {

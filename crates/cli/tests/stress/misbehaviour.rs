@@ -74,6 +74,16 @@ fn a_slow_solver_is_not_blamed_for_a_large_batch() {
     assert_eq!(report["verdict"], "AC");
 }
 
+#[test]
+fn a_timeout_that_the_other_jobs_caused_is_not_blamed() {
+    // The first run stands for one that was starved. Alone, each takes a twentieth of the limit.
+    let solver = "mkdir first 2> /dev/null && sleep 60; sleep 0.05; exec \"$0\"";
+    let jobs = (4 * std::thread::available_parallelism().unwrap().get()).to_string();
+    let args = ["stress", "--cases", "1", "--timeout", "1s", "-j", &jobs, "--", "sh", "-c", solver];
+    let ran = dungeon_in(Desk::new().0.path(), &[&args[..], &[&flawed_solver()]].concat());
+    assert!(ran.stdout.starts_with("AC (accepted): 1 case passed"), "{ran:?}");
+}
+
 fn any_is_alive(ids: &str) -> bool {
     assert!(!ids.is_empty());
     let exists =

@@ -133,7 +133,7 @@ impl Model {
         marks[index(*room, start)] = true;
         queue.push_back((start, 0));
 
-        while let Some((here, minutes)) = take(queue, habits.order, exit) {
+        while let Some((here, minutes)) = queue.pop_front() {
             if pushes > habits.queue_length || !fits(here.map(|at| at + 1), habits.array) {
                 return Err(Breakdown::Overflow);
             }
@@ -157,7 +157,7 @@ impl Model {
                 copies.push(cell, is_new);
                 if is_new {
                     marks[cell] = habits.stops_at_exit || next != exit;
-                    queue.push_back((next, minutes + 1));
+                    push(queue, (next, minutes + 1), habits.order, exit);
                     pushes += 1;
                 }
             }
@@ -169,13 +169,15 @@ impl Model {
     }
 }
 
-fn take(queue: &mut VecDeque<(Point, u64)>, order: Order, exit: Point) -> Option<(Point, u64)> {
+/// Puts an entry where `order` wants it. Entries leave at the front.
+fn push(queue: &mut VecDeque<(Point, u64)>, entry: (Point, u64), order: Order, exit: Point) {
     match order {
-        Order::Oldest => queue.pop_front(),
-        Order::Newest => queue.pop_back(),
+        Order::Oldest => queue.push_back(entry),
+        Order::Newest => queue.push_front(entry),
         Order::NearestToExit => {
-            let nearest = (0..queue.len()).min_by_key(|&at| distance(queue[at].0, exit))?;
-            queue.remove(nearest)
+            let is_nearer =
+                |other: &(Point, u64)| distance(other.0, exit) < distance(entry.0, exit);
+            queue.insert(queue.partition_point(is_nearer), entry);
         }
     }
 }

@@ -56,8 +56,12 @@ impl<T, E> Shrinker<'_, T, E> {
     fn run(&mut self) -> Result<(), E> {
         self.drop_cases()?;
         self.start_from_tiny_dungeons()?;
-        self.cut_layers()?;
+        // Cuts make the ladders shorter, but take more failing runs, and those may be slow.
+        if !self.scope.is_costly {
+            self.cut_layers()?;
+        }
         self.start_from_ladders()?;
+        self.cut_layers()?;
         loop {
             let before = weight(self.cases());
             self.start_from_random_dungeons()?;

@@ -23,7 +23,7 @@ pub struct Coverage {
     pub largest: Option<Size>,
     /// The largest answer.
     pub longest_route: Option<u64>,
-    /// The batches that broke a limit by their size alone, and were handed over again in parts.
+    /// The batches that broke a limit by their size or on a busy machine, and were handed over again in parts.
     pub split_batches: u64,
     /// How many came from each family, and from each file of the suite.
     pub sources: BTreeMap<String, u64>,

@@ -2,7 +2,11 @@
 //!
 //! The batch is run again in parts. If a part fails, the search goes on inside it. If the parts
 //! pass but use up a good share of the limit between them, the batch was just too large. If they
-//! pass with ease, something in the solver goes wrong only when they are together.
+//! pass with ease, something in the solver goes wrong only when they are together, unless a busy
+//! machine could explain it and the batch passes when it runs alone.
+
+use std::num::NonZero;
+use std::thread;
 
 use crate::Verdict;
 use crate::case::Case;
@@ -20,11 +24,15 @@ const MOST_PARTS: f64 = 256.0;
 /// The share of a limit that the parts must use for the batch to count as too large.
 const GOOD_SHARE: f64 = 1.0 / 3.0;
 
+/// How much slower a run may be on a busy machine, for each copy of the solver on a core.
+const SLOWDOWN_WHEN_BUSY: f64 = 10.0;
+
 /// The failure that the solver must answer for, if any. No other run may be under way.
 pub(super) fn blame(
     examiner: &mut Examiner,
     batch: &[Case],
     trial: Trial,
+    jobs: NonZero<usize>,
 ) -> Result<Option<Failing<Trial>>, Error> {
     // Each part pays for starting up, which the whole batch does only once.
     let trivial = [smallest()];
@@ -32,7 +40,9 @@ pub(super) fn blame(
     if idle.verdict != Verdict::Accepted {
         return Ok(Some((trivial.to_vec(), idle)));
     }
-    search(examiner, batch, trial, &idle.run)
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let slowdown = SLOWDOWN_WHEN_BUSY * jobs.get().div_ceil(cores) as f64;
+    search(examiner, batch, trial, &idle.run, slowdown)
 }
 
 fn search(
@@ -40,6 +50,7 @@ fn search(
     batch: &[Case],
     trial: Trial,
     idle: &Run,
+    slowdown: f64,
 ) -> Result<Option<Failing<Trial>>, Error> {
     let Terms { timeout, memory, .. } = examiner.terms;
     let parts = (timeout.div_duration_f64(idle.wall) / 10.0).clamp(FEWEST_PARTS, MOST_PARTS);
@@ -54,7 +65,7 @@ fn search(
     for part in batch.chunks(batch.len().div_ceil(parts as usize)) {
         let tried = examiner.trial(part)?;
         if tried.verdict.is_exhaustion() && part.len() > 1 {
-            return search(examiner, part, tried, idle);
+            return search(examiner, part, tried, idle, slowdown);
         }
         if tried.verdict != Verdict::Accepted {
             return Ok(Some((part.to_vec(), tried)));
@@ -64,6 +75,13 @@ fn search(
             return Ok(None);
         }
     }
-    // Where starting up takes much of the limit, the parts say too little to blame anyone.
-    Ok((idle_share < GOOD_SHARE).then(|| (batch.to_vec(), trial)))
+    if idle_share >= GOOD_SHARE {
+        // Where starting up takes much of the limit, the parts say too little to blame anyone.
+        return Ok(None);
+    }
+    if (idle_share + used) * slowdown < 1.0 {
+        return Ok(Some((batch.to_vec(), trial)));
+    }
+    let again = examiner.trial(batch)?;
+    Ok((again.verdict != Verdict::Accepted).then(|| (batch.to_vec(), again)))
 }

@@ -168,7 +168,7 @@ impl<'a> Shared<'a> {
             return Ok(false);
         }
         let answers = trial.answers.clone();
-        if let Some(failing) = overload::blame(examiner, batch, trial)? {
+        if let Some(failing) = overload::blame(examiner, batch, trial, self.plan.jobs)? {
             self.end(number, found(failing));
             return Ok(false);
         }

@@ -27,7 +27,10 @@ pub(super) fn describe(coverage: &Coverage, elapsed: Duration, seed: u64) -> Str
     let most = count(coverage.most_cases_in_a_run, "case");
     text += &format!("  runs     {}, of up to {most}", grouped(coverage.runs));
     if coverage.split_batches > 0 {
-        text += &format!("; {} more had too many and were split", grouped(coverage.split_batches));
+        text += &format!(
+            "; {} more broke a limit and passed in parts",
+            grouped(coverage.split_batches)
+        );
     }
 
     let mut lines: Vec<String> = Vec::new();
