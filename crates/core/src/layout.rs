@@ -6,7 +6,8 @@
 
 use crate::{OutOfMemory, Position, Size};
 
-/// Zero bytes after the last level, so that a whole vector can be loaded from any cell.
+/// Bytes after the last level, so that a whole vector can be loaded from any cell. They are zeros,
+/// except in a pocket layout.
 pub(crate) const SLACK: usize = 64;
 
 /// The most bits in a pocket layout.

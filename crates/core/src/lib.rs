@@ -33,6 +33,7 @@ mod dungeon;
 mod geometry;
 mod layout;
 mod memory;
+mod prefetch;
 mod search;
 #[cfg(test)]
 mod testing;

@@ -1,5 +1,8 @@
 //! The jobs that threads take, and the batches of results that they give back.
 
+use std::ops::Range;
+
+use crossbeam_channel::Receiver;
 use dungeon_core::internal::{Event, Origin, Reader, configure_solver};
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
 
@@ -60,8 +63,6 @@ impl<T> Batch<T> {
 pub(crate) struct Scratch {
     reader: Option<Reader>,
     solver: Solver,
-    /// How many cases the last chunk had, as a guess for the next.
-    cases_per_chunk: usize,
 }
 
 impl Scratch {
@@ -70,6 +71,7 @@ impl Scratch {
         job: Job<T>,
         options: &Options,
         task: &impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory>,
+        emptied: &Receiver<Vec<T>>,
     ) -> Batch<T> {
         match job {
             Job::Pass(batch) => batch,
@@ -83,8 +85,12 @@ impl Scratch {
             }
             Job::Chunk { piece, from, until } => {
                 configure_solver(&mut self.solver, options.search, options.machine(false));
-                let batch = self.read_chunk(&piece, from, until.unwrap_or(u64::MAX), options, task);
-                piece.release(from..until.unwrap_or(piece.end_offset()));
+                let range = from..until.unwrap_or(piece.end_offset());
+                piece.prepare(range.clone());
+                let values = emptied.try_recv().unwrap_or_default();
+                let batch =
+                    self.read_chunk(&piece, from..until.unwrap_or(u64::MAX), options, task, values);
+                piece.release(range);
                 batch
             }
         }
@@ -93,16 +99,15 @@ impl Scratch {
     fn read_chunk<T>(
         &mut self,
         piece: &Piece,
-        from: u64,
-        until: u64,
+        Range { start: from, end: until }: Range<u64>,
         options: &Options,
         task: &impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory>,
+        values: Vec<T>,
     ) -> Batch<T> {
         let (rules, window) = (options.rules(false), piece.window());
         let reader = self.reader.get_or_insert_with(|| Reader::new(rules));
         reader.restart(rules, from);
-        let mut batch = Batch::new(None);
-        batch.values.reserve(self.cases_per_chunk + self.cases_per_chunk / 8);
+        let mut batch = Batch { values, ..Batch::new(None) };
         let last = loop {
             if reader.offset() >= until && reader.is_at_header() {
                 break Note::HandOver(reader.progress());
@@ -120,7 +125,6 @@ impl Scratch {
                 Event::Starved => break Note::Changed,
             }
         };
-        self.cases_per_chunk = batch.values.len();
         Batch { offset: Some(reader.offset()), ..batch.with(last) }
     }
 }

@@ -19,7 +19,10 @@ use crate::source::{Piece, Source};
 const FEW_CASES: u64 = 1000;
 
 /// The pieces of a long case are this many chunks for each thread, where that costs no copy.
-const LONG_PIECE_CHUNKS: usize = 4;
+const LONG_PIECE_CHUNKS: usize = 2;
+
+/// A piece that was copied is still in the cache when a thread gets to it, if it is this short.
+const STREAM_PIECE_BYTES: usize = 1 << 20;
 
 pub(crate) struct Jobs<'a, T> {
     pub(crate) source: Source,
@@ -109,8 +112,7 @@ impl<'a, T> Jobs<'a, T> {
                     * self.workers.pool().map_or(1, |pool| pool.current_num_threads())
             }
             true => chunk,
-            // A shorter piece is still in the cache when a thread gets to it.
-            false => chunk.div_ceil(2),
+            false => chunk.min(STREAM_PIECE_BYTES),
         };
         let mut piece = self.source.piece(at, len)?;
         if let Some(stop) = self.stop {

@@ -30,6 +30,19 @@ pub enum Event<T> {
     Waiting,
 }
 
+impl<T> Event<T> {
+    #[inline(always)]
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Event<U> {
+        match self {
+            Self::Case { number, value } => Event::Case { number, value: convert(value) },
+            Self::Invalid(fault) => Event::Invalid(fault),
+            Self::Warning(warning) => Event::Warning(warning),
+            Self::Progress { done, total } => Event::Progress { done, total },
+            Self::Waiting => Event::Waiting,
+        }
+    }
+}
+
 /// The solution of one case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,18 +56,13 @@ pub struct Answer {
 }
 
 impl Answer {
-    #[inline]
-    pub(crate) fn find(
-        solver: &mut Solver,
-        dungeon: &Dungeon,
-        with_route: bool,
-    ) -> Result<Self, OutOfMemory> {
-        let size = dungeon.size();
-        if !with_route {
-            return Ok(Self { size, minutes: solver.minutes(dungeon)?, route: None });
-        }
+    pub(crate) fn with_route(solver: &mut Solver, dungeon: &Dungeon) -> Result<Self, OutOfMemory> {
         let route = solver.route(dungeon)?;
-        Ok(Self { size, minutes: route.as_ref().map(|route| route.moves().len() as u64), route })
+        Ok(Self {
+            size: dungeon.size(),
+            minutes: route.as_ref().map(|route| route.moves().len() as u64),
+            route,
+        })
     }
 }
 

@@ -29,7 +29,9 @@ mod shard;
 mod source;
 
 use std::io;
+use std::num::NonZeroU64;
 
+use dungeon_core::{Dungeon, Solver};
 pub use event::{Answer, Error, Event, Summary};
 pub use options::Options;
 pub use shard::{ParseShardError, Shard};
@@ -54,12 +56,26 @@ pub mod internal {
 pub fn solve(
     input: Input,
     options: &Options,
-    sink: impl FnMut(Event<Answer>) -> io::Result<()>,
+    mut sink: impl FnMut(Event<Answer>) -> io::Result<()>,
 ) -> Result<Summary, Error> {
+    if options.route {
+        return run::map_cases(input, options, Answer::with_route, sink);
+    }
+    // Millions of tiny cases go faster if less of each passes between threads.
+    let task = |solver: &mut Solver, dungeon: &Dungeon| {
+        Ok((dungeon.size(), solver.minutes(dungeon)?.and_then(NonZeroU64::new)))
+    };
     run::map_cases(
         input,
         options,
-        |solver, dungeon| Answer::find(solver, dungeon, options.route),
-        sink,
+        task,
+        #[inline(always)]
+        |event| {
+            sink(event.map(|(size, minutes)| Answer {
+                size,
+                minutes: minutes.map(NonZeroU64::get),
+                route: None,
+            }))
+        },
     )
 }

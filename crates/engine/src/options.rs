@@ -6,6 +6,9 @@ use dungeon_core::Search;
 use dungeon_core::internal::{DEFAULT_MAX_CELLS, Form, InstructionSet, Machine, Rules};
 
 use crate::Shard;
+use crate::pipeline::{WORTH_THREADS, thread_count};
+
+const CHUNKS_PER_THREAD: u64 = 8;
 
 /// The settings of a run. Start from the default, and change fields.
 #[derive(Clone, Debug)]
@@ -49,6 +52,17 @@ impl Default for Options {
 }
 
 impl Options {
+    /// These options, with chunks small enough that every thread gets several of this text.
+    pub(crate) fn for_text_of(&self, bytes: u64) -> Self {
+        let mut options = self.clone();
+        if bytes > WORTH_THREADS as u64 {
+            let share = bytes / (CHUNKS_PER_THREAD * thread_count(self.threads) as u64);
+            options.tuning.chunk_bytes =
+                share.max(WORTH_THREADS as u64).min(self.tuning.chunk_bytes as u64) as usize;
+        }
+        options
+    }
+
     pub(crate) fn machine(&self, parallel: bool) -> Machine {
         Machine { instructions: self.tuning.instructions, parallel }
     }
@@ -58,7 +72,7 @@ impl Options {
             form: self.tuning.form,
             max_cells: self.max_cells,
             machine: self.machine(parallel),
-            band_bytes: Some(self.tuning.chunk_bytes / 2 + 1),
+            band_bytes: Some(self.tuning.chunk_bytes.div_ceil(4)),
         }
     }
 }
@@ -68,7 +82,7 @@ impl Options {
 pub struct Tuning {
     /// Which inputs are accepted.
     pub form: Form,
-    /// About how much text a thread takes at a time.
+    /// The most text that a thread takes at a time.
     pub chunk_bytes: usize,
     /// The vector instructions to use.
     pub instructions: InstructionSet,
@@ -76,6 +90,6 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { form: Form::Tolerant, chunk_bytes: 2 << 20, instructions: InstructionSet::default() }
+        Self { form: Form::Tolerant, chunk_bytes: 4 << 20, instructions: InstructionSet::default() }
     }
 }

@@ -10,6 +10,8 @@ use crate::chunks::Jobs;
 use crate::pipeline::{WORTH_THREADS, Workers};
 use crate::{Error, Event, Input, Options, Summary};
 
+const RECYCLED_VECTORS: usize = 64;
+
 /// Like [`solve`](crate::solve), with any task for each case.
 pub fn map_cases<T: Send>(
     input: Input,
@@ -32,6 +34,7 @@ pub fn map_cases<T: Send>(
         }
     };
     let total = opened.seekable().ok().map(|text| stop.unwrap_or(text.len()).saturating_sub(from));
+    let options = &options.for_text_of(total.unwrap_or(0));
     let origin = if options.shard.is_some() { Origin::unknown(from) } else { Origin::BEGINNING };
     let mut tally = Tally {
         options,
@@ -46,8 +49,17 @@ pub fn map_cases<T: Send>(
     let workers = Workers::new(options.threads, WORTH_THREADS.min(options.tuning.chunk_bytes));
     let mut jobs =
         Jobs::new(opened.into_source(from).map_err(Error::Read)?, (from, stop), options, &workers);
-    let work = |scratch: &mut Scratch, job| scratch.work(job, options, &task);
-    match workers.run(&mut jobs, work, |batch| tally.settle(batch)) {
+    // Vectors of results go back to the threads, which spares the faults of fresh pages.
+    let (recycle, emptied) = crossbeam_channel::bounded(RECYCLED_VECTORS);
+    let work = |scratch: &mut Scratch, job| scratch.work(job, options, &task, &emptied);
+    let deliver = |mut batch: Batch<T>| {
+        tally.settle(&mut batch)?;
+        if batch.values.capacity() > 1 {
+            let _ = recycle.try_send(batch.values);
+        }
+        Ok(())
+    };
+    match workers.run(&mut jobs, work, deliver) {
         Ok(()) => jobs.error.map_or(Ok(tally.summary), |error| Err(Error::Read(error))),
         Err(Halt::Error(error)) => Err(error),
         Err(Halt::Enough) => Ok(tally.summary),
@@ -89,7 +101,7 @@ struct Tally<'a, Sink> {
 }
 
 impl<Sink> Tally<'_, Sink> {
-    fn settle<T>(&mut self, batch: Batch<T>) -> Result<(), Halt>
+    fn settle<T>(&mut self, batch: &mut Batch<T>) -> Result<(), Halt>
     where
         Sink: FnMut(Event<T>) -> io::Result<()>,
     {
@@ -98,8 +110,8 @@ impl<Sink> Tally<'_, Sink> {
         }
         let last = self.options.cases.as_ref().map_or(u64::MAX, |chosen| *chosen.end());
         let mut number = self.origin.cases() + batch.before;
-        let (count, mut values) = (batch.values.len(), batch.values.into_iter());
-        let notes = batch.notes.into_iter().map(|(after, note)| (after, Some(note)));
+        let (count, mut values) = (batch.values.len(), batch.values.drain(..));
+        let notes = batch.notes.drain(..).map(|(after, note)| (after, Some(note)));
         for (after, note) in notes.chain([(count, None)]) {
             let due = after - (count - values.len());
             for value in values.by_ref().take(due) {

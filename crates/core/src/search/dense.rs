@@ -1,22 +1,30 @@
-//! The search for a small dungeon with wide fronts: grow each ball over the whole grid at once.
+//! The search for a small dungeon with wide fronts: grow both balls over the whole grid at once.
 //!
-//! It is the search of [`super::pocket`] with 512 cells to a vector. A move by a row or a level is
-//! a load at an offset, and a move by a column is a shift. A minute costs a sweep of the levels in
-//! reach however few cells it gains, so the kernel gives up when the gain does not pay for that.
+//! A vector holds 512 cells. A move by a row or a level is a load at an offset, and a move by a
+//! column is a shift.
+//!
+//! Colour the cells like a chessboard: every move changes the colour. So after each minute it is
+//! enough to keep the cells of a ball that have the colour of its rim. The two balls are started on
+//! opposite colours, and then share one bitset without mixing, and one sweep grows both. They have
+//! met when a cell is set after two sweeps in a row.
+//!
+//! A sweep costs the same however few cells it gains, so the kernel gives up when the gain does not
+//! pay for it.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 
+use super::chessboard::{Chessboard, is_black};
 use super::policy::Budgets;
 use crate::layout::SLACK;
 use crate::memory::Buffer;
-use crate::{Dungeon, OutOfMemory, bits};
+use crate::{Dungeon, Move, OutOfMemory, bits};
 
-const VECTOR: usize = 64;
+pub(super) const VECTOR: usize = 64;
 
-/// Counting the cells reached is a sweep too, so it is done only this often.
-const MINUTES_PER_COUNT: u64 = 16;
+/// Seeing whether the balls still grow, and how much, is a sweep too. So it is done only this often.
+const SWEEPS_PER_REVIEW: usize = 6;
 
 pub(super) enum Verdict {
     Settled(Option<u64>),
@@ -33,17 +41,8 @@ pub(super) struct Balls {
 struct Steps {
     row: usize,
     level: usize,
-    /// The zeros before and after a ball, so that every step stays in bounds.
+    /// The zeros before and after the balls, so that every step stays in bounds.
     margin: usize,
-    /// The farthest step that can lead to a cell.
-    longest: usize,
-}
-
-struct Ball<'a> {
-    now: &'a mut [u8],
-    next: &'a mut [u8],
-    /// The bytes of the grid that may be in the ball.
-    reach: Range<usize>,
 }
 
 impl Balls {
@@ -53,106 +52,151 @@ impl Balls {
         simd: S,
         budgets: &Budgets,
         dungeon: &Dungeon,
+        board: &mut Chessboard,
     ) -> Result<Verdict, OutOfMemory> {
-        let (row, level) = (dungeon.layout.row / 8, dungeon.layout.level / 8);
-        let len = (dungeon.layout.bytes(dungeon.size) - SLACK).next_multiple_of(VECTOR);
+        let (size, layout) = (dungeon.size, dungeon.layout);
+        let (row, level) = (layout.row / 8, layout.level / 8);
+        let steps = Steps { row, level, margin: level.next_multiple_of(VECTOR) };
+        let len = (layout.bytes(size) - SLACK).next_multiple_of(VECTOR);
         let open = &dungeon.grid[..len];
-        let longest = if dungeon.size.levels > 1 { level } else { row };
-        let steps = Steps { row, level, longest, margin: level.next_multiple_of(VECTOR) };
+        self.memory.reset(2 * len + 3 * steps.margin)?;
+        let (mut now, mut next) = (0, len + steps.margin);
 
-        let ball_len = len + 2 * steps.margin;
-        self.memory.reset(4 * ball_len)?;
-        let (first, second) = self.memory.split_at_mut(2 * ball_len);
-        let mut from_start = Ball::new(first, steps, dungeon.start);
-        let mut from_exit = Ball::new(second, steps, dungeon.exit);
+        // If the ends have the same colour, the exit's ball has its first minute alone.
+        let (start, exit) = (dungeon.start(), dungeon.exit());
+        let mut minutes = u64::from(is_black(start) == is_black(exit));
+        let balls = &mut self.memory[steps.margin..];
+        bits::set(balls, dungeon.start);
+        if minutes == 0 {
+            bits::set(balls, dungeon.exit);
+        } else {
+            for cell in Move::ALL.into_iter().filter_map(|way| exit.step(way, size)) {
+                let cell = layout.index(cell);
+                balls[cell / 8] |= open[cell / 8] & 1 << (cell % 8);
+            }
+        }
 
-        let (mut minutes, mut bytes_swept) = (0, 0);
+        let longest = if size.levels > 1 { level } else { row };
+        let widen =
+            |bytes: Range<usize>| bytes.start.saturating_sub(longest)..len.min(bytes.end + longest);
+        let mut reach =
+            widen(dungeon.start.min(dungeon.exit) / 8..dungeon.start.max(dungeon.exit) / 8 + 1);
+        let (mut counts, mut bytes_swept) = ([0; 2], 0);
         loop {
-            // A step by a column leaves its 64-bit lane only if rows do not fill lanes evenly.
-            let (grew, met) = match 8 % row {
-                0 => from_start.grow::<S, false>(simd, steps, open, &from_exit),
-                _ => from_start.grow::<S, true>(simd, steps, open, &from_exit),
-            };
-            minutes += 1;
-            if met || !grew {
-                return Ok(Verdict::Settled(met.then_some(minutes)));
-            }
-            bytes_swept += from_start.reach.len();
-            if minutes % MINUTES_PER_COUNT == 0 && bytes_swept > budgets.free_sweeps * len {
-                let cells = from_start.count(steps) + from_exit.count(steps);
-                if bytes_swept
-                    > budgets.free_sweeps * len + budgets.vectors_per_cell * VECTOR * cells
-                {
-                    return Ok(Verdict::TooNarrow);
+            for _ in 0..SWEEPS_PER_REVIEW {
+                reach = widen(reach);
+                bytes_swept += reach.len();
+                // A step by a column leaves its 64-bit lane only if rows do not fill lanes evenly.
+                let met = match row {
+                    1 | 2 | 4 | 8 => {
+                        sweep::<S, false>(simd, steps, open, &mut self.memory, [now, next], &reach)
+                    }
+                    _ => sweep::<S, true>(simd, steps, open, &mut self.memory, [now, next], &reach),
+                };
+                if met {
+                    return Ok(Verdict::Settled(Some(minutes + 1)));
                 }
+                minutes += 2;
+                (now, next) = (next, now);
             }
-            std::mem::swap(&mut from_start, &mut from_exit);
+            // After an even number of sweeps each ball is back on its colour, and has only grown.
+            let earlier = counts;
+            counts =
+                count(simd, &self.memory[now + steps.margin..][..len], board.black(layout, len)?);
+            if counts[0] == earlier[0] || counts[1] == earlier[1] {
+                return Ok(Verdict::Settled(None));
+            }
+            let cells = 2 * (counts[0] + counts[1]);
+            if bytes_swept > budgets.free_sweeps * len + budgets.bytes_per_cell * cells
+                || earlier == [0; 2] && is_mostly_corridors(budgets, steps, &dungeon.grid)
+            {
+                return Ok(Verdict::TooNarrow);
+            }
         }
     }
 }
 
-impl<'a> Ball<'a> {
-    #[inline(always)]
-    fn new(memory: &'a mut [u8], steps: Steps, centre: usize) -> Self {
-        let (now, next) = memory.split_at_mut(memory.len() / 2);
-        bits::set(&mut now[steps.margin..], centre);
-        Self { now, next, reach: centre / 8..centre / 8 + 1 }
-    }
-
-    /// Grows by a minute. Returns whether it gained a cell, and whether it has met `other`.
-    #[inline(always)]
-    fn grow<S: Simd, const CARRY: bool>(
-        &mut self,
-        simd: S,
-        steps: Steps,
-        open: &[u8],
-        other: &Self,
-    ) -> (bool, bool) {
-        let Steps { row, level, margin, longest } = steps;
-        self.reach =
-            self.reach.start.saturating_sub(longest)..open.len().min(self.reach.end + longest);
-        let first = self.reach.start / VECTOR * VECTOR;
-        let count = (self.reach.end - first).div_ceil(VECTOR);
-        let at = margin + first;
-
-        let now = |from: usize| vectors(self.now, from, count);
-        let (here, west, east) = (now(at), now(at - 8), now(at + 8));
-        let (north, south, up, down) =
-            (now(at - row), now(at + row), now(at - level), now(at + level));
-        let (open, other) = (vectors(open, first, count), vectors(other.now, at, count));
-        let next = &mut self.next[at..].as_chunks_mut::<VECTOR>().0[..count];
-
-        let (mut gained, mut shared) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
-        for i in 0..count {
-            let ball = load(simd, &here[i]);
-            let mut grown = ball | ball << 1 | ball >> 1;
-            if CARRY {
-                grown |= load(simd, &west[i]) >> 63 | load(simd, &east[i]) << 63;
-            }
-            grown |= load(simd, &north[i]) | load(simd, &south[i]);
-            grown |= load(simd, &up[i]) | load(simd, &down[i]);
-            grown &= load(simd, &open[i]);
-            grown.to_bytes().store_slice(&mut next[i]);
-            gained |= grown ^ ball;
-            shared |= grown & load(simd, &other[i]);
+/// Whether few open cells, in a sample, have three or more open neighbours. Fronts stay narrow
+/// there, whereas in rubble a narrow start says little.
+#[inline(always)]
+fn is_mostly_corridors(budgets: &Budgets, Steps { row, level, .. }: Steps, grid: &[u8]) -> bool {
+    const SAMPLES: usize = 24;
+    let word = |at: usize| {
+        grid.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&word| u64::from_le_bytes(word))
+    };
+    let (mut cells, mut junctions) = (0, 0);
+    let len = grid.len() - SLACK;
+    for at in (0..len).step_by(8 * ((len / 8 / SAMPLES) | 1)) {
+        let open = word(at);
+        let across = |step| [word(at.wrapping_sub(step)), word(at + step)];
+        let (mut one, mut two, mut three) = (0, 0, 0);
+        for neighbours in [[open << 1, open >> 1], across(row), across(level)].as_flattened() {
+            (one, two, three) =
+                (one | neighbours, two | one & neighbours, three | two & neighbours);
         }
-        std::mem::swap(&mut self.now, &mut self.next);
-        (gained.simd_ne(0).any_true(), shared.simd_ne(0).any_true())
+        cells += open.count_ones();
+        junctions += (open & three).count_ones();
     }
+    cells > budgets.cells_per_junction.saturating_mul(junctions)
+}
 
-    #[inline(always)]
-    fn count(&self, steps: Steps) -> usize {
-        let bytes = &self.now[steps.margin + self.reach.start..steps.margin + self.reach.end + 7];
-        bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word).count_ones() as usize).sum()
+/// Moves every cell of the bitset at `now` to its open neighbours in the bitset at `next`, and
+/// returns whether the two have a cell in common. The margin between them serves both.
+#[inline(always)]
+fn sweep<S: Simd, const CARRY: bool>(
+    simd: S,
+    Steps { row, level, margin }: Steps,
+    open: &[u8],
+    memory: &mut [u8],
+    [now, next]: [usize; 2],
+    reach: &Range<usize>,
+) -> bool {
+    let first = reach.start / VECTOR * VECTOR;
+    let count = (reach.end - first).div_ceil(VECTOR);
+    let (now, next) = if now < next {
+        let (now, next) = memory.split_at_mut(next + margin);
+        (&*now, next)
+    } else {
+        let (next, now) = memory.split_at_mut(now);
+        (&*now, &mut next[margin..])
+    };
+    let at = margin + first;
+    let vectors = |from: usize| &now[from..].as_chunks::<VECTOR>().0[..count];
+    let (here, west, east) = (vectors(at), vectors(at - 8), vectors(at + 8));
+    let (north, south, up, down) =
+        (vectors(at - row), vectors(at + row), vectors(at - level), vectors(at + level));
+    let open = &open[first..].as_chunks::<VECTOR>().0[..count];
+    let next = &mut next[first..].as_chunks_mut::<VECTOR>().0[..count];
+
+    let mut common = u64x8::splat(simd, 0);
+    for i in 0..count {
+        let before = load(simd, &here[i]);
+        let mut after = before << 1 | before >> 1;
+        if CARRY {
+            after |= load(simd, &west[i]) >> 63 | load(simd, &east[i]) << 63;
+        }
+        after |= load(simd, &north[i]) | load(simd, &south[i]);
+        after |= load(simd, &up[i]) | load(simd, &down[i]);
+        after &= load(simd, &open[i]);
+        after.to_bytes().store_slice(&mut next[i]);
+        common |= after & before;
     }
+    common.simd_ne(0).any_true()
+}
+
+/// The number of cells on each colour.
+#[inline(always)]
+fn count<S: Simd>(simd: S, cells: &[u8], black: &[u8]) -> [usize; 2] {
+    let (mut on_black, mut on_white) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+    for (cells, black) in cells.as_chunks().0.iter().zip(black.as_chunks().0) {
+        let (cells, black) = (load(simd, cells), load(simd, black));
+        on_black += (cells & black).count_ones();
+        on_white += (cells & !black).count_ones();
+    }
+    [on_black.reduce_sum() as usize, on_white.reduce_sum() as usize]
 }
 
 #[inline(always)]
-fn vectors(bytes: &[u8], from: usize, count: usize) -> &[[u8; VECTOR]] {
-    &bytes[from..].as_chunks().0[..count]
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, bytes: &[u8; VECTOR]) -> u64x8<S> {
+pub(super) fn load<S: Simd>(simd: S, bytes: &[u8; VECTOR]) -> u64x8<S> {
     u8x64::from_slice(simd, bytes).bitcast()
 }

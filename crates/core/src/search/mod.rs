@@ -2,7 +2,9 @@
 //!
 //! Every kernel is exact on every dungeon that it takes. [`policy`] only decides which goes first.
 
+mod chessboard;
 mod dense;
+mod flood;
 mod pocket;
 mod policy;
 mod route;
@@ -14,7 +16,7 @@ mod ways;
 
 pub use route::Route;
 
-use crate::vectors::Machine;
+use crate::vectors::{Machine, vectorised};
 use crate::{Dungeon, OutOfMemory};
 use policy::Budgets;
 
@@ -37,6 +39,8 @@ pub struct Solver {
     machine: Machine,
     budgets: Budgets,
     straight: straight::Sweep,
+    flood: flood::Flood,
+    board: chessboard::Chessboard,
     dense: dense::Balls,
     ways: ways::Walk,
     tiled: tiled::Duel,
@@ -60,7 +64,7 @@ impl Solver {
     #[inline]
     pub fn minutes(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
         match dungeon.layout.is_pocket {
-            true => Ok(pocket::minutes(dungeon)),
+            true => Ok(vectorised!(self.machine, simd => pocket::minutes(simd, dungeon))),
             false => self.choose_kernels(dungeon),
         }
     }

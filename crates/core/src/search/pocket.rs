@@ -1,33 +1,55 @@
 //! The search for a dungeon that fits in 128 bits: the whole algorithm, with nothing around it.
 //!
-//! Each end has a ball, the cells within so many minutes of it. The balls take turns to grow by a
-//! minute. They first share a cell when their radii add up to the answer, and a ball that stops
-//! growing before then is sealed in. It costs a few instructions per minute.
+//! Each end has a ball, the cells within so many minutes of it, and one vector holds both. They
+//! first share a cell when their radii add up to the answer, and a ball that stops growing before
+//! then is sealed in. It costs some twenty instructions for every two minutes.
+
+use fearless_simd::{Simd, prelude::*, u64x4};
 
 use crate::Dungeon;
 use crate::layout::{Layout, every};
 
-#[inline]
-pub(super) fn minutes(dungeon: &Dungeon) -> Option<u64> {
+#[inline(always)]
+pub(super) fn minutes<S: Simd>(simd: S, dungeon: &Dungeon) -> Option<u64> {
+    let pair = |a: u128, b: u128| {
+        u64x4::from_slice(simd, &[a as u64, (a >> 64) as u64, b as u64, (b >> 64) as u64])
+    };
     let Layout { row, level, .. } = dungeon.layout;
     let open = u128::from_le_bytes(*dungeon.grid.first_chunk().expect("a grid has slack"));
-    // No rock lies between levels here, so moves by a row must not cross into a first row, or
-    // out of one.
-    let first_rows = (every(level) << row).wrapping_sub(every(level));
-    let grow = |ball: u128| {
-        let by_rows = (ball << row & !first_rows) | (ball & !first_rows) >> row;
-        (ball | ball << 1 | ball >> 1 | by_rows | ball << level | ball >> level) & open
-    };
+    // No rock lies between levels here, so a move by a row must not cross into a first row, or
+    // back out of one.
+    let later_rows = !(every(level) << row).wrapping_sub(every(level));
+    let (open, later_rows) = (pair(open, open), pair(later_rows, later_rows));
+    // A step of 64 or more has nowhere to lead, so a step by a column stands in for it.
+    let short = |step: usize| if step < 64 { step as u32 } else { 1 };
+    let (row, level) = (short(row), short(level));
 
-    let (mut from_start, mut from_exit) = (1u128 << dungeon.start, 1u128 << dungeon.exit);
+    let mut balls = pair(1 << dungeon.start, 1 << dungeon.exit);
     let mut minutes = 0;
     loop {
-        let (next_start, next_exit) = (grow(from_start), grow(from_exit));
+        let mut grown =
+            balls | forth(balls, 1) | back(balls, 1) | forth(balls, level) | back(balls, level);
+        grown = (grown | forth(balls, row) & later_rows | back(balls & later_rows, row)) & open;
         minutes += 2;
-        let met = next_start & next_exit != 0;
-        if met | (next_start == from_start) | (next_exit == from_exit) {
-            return met.then_some(minutes - u64::from(next_start & from_exit != 0));
+        let swapped = grown.rotate_elements_left::<2>();
+        let met = (grown & swapped).simd_ne(0).any_true();
+        let same = grown.simd_eq(balls).to_bitmask();
+        if met | (same & same >> 1 & 0b0101 != 0) {
+            let met_sooner = (balls & swapped).simd_ne(0).any_true();
+            return met.then_some(minutes - u64::from(met_sooner));
         }
-        (from_start, from_exit) = (next_start, next_exit);
+        balls = grown;
     }
+}
+
+/// Shifts each half of the vector, as one number of 128 bits, towards later cells.
+#[inline(always)]
+fn forth<S: Simd>(cells: u64x4<S>, step: u32) -> u64x4<S> {
+    cells << step | u64x4::splat(cells.simd, 0).slide_within_blocks::<1>(cells) >> (64 - step)
+}
+
+/// The same towards earlier cells.
+#[inline(always)]
+fn back<S: Simd>(cells: u64x4<S>, step: u32) -> u64x4<S> {
+    cells >> step | cells.slide_within_blocks::<1>(u64x4::splat(cells.simd, 0)) << (64 - step)
 }

@@ -70,7 +70,7 @@ impl Sweep {
 
 /// Extends each entered cell to the end of its run of open cells. The rock after each row stops it.
 #[inline(always)]
-fn run_on(open: u64, entered: u64) -> u64 {
+pub(super) fn run_on(open: u64, entered: u64) -> u64 {
     ((open.wrapping_add(entered) ^ open) | entered) & open
 }
 

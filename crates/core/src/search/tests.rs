@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::testing::{Dice, Plain};
-use crate::vectors::{InstructionSet, vectorised};
+use crate::vectors::InstructionSet;
 use crate::{Size, parse};
 
 /// Solvers whose budgets force each kernel and each hand-over.
@@ -13,17 +13,39 @@ fn solvers() -> Vec<(String, Solver)> {
     let hasty = Budgets { review_minutes: 1, work_alone: 1, work_per_turn: 1, ..tiled };
     let kernels = [
         ("default", Search::Auto, false, usual),
-        ("dense", Search::Bfs, false, Budgets { free_sweeps: 1 << 20, ..small }),
+        (
+            "dense",
+            Search::Bfs,
+            false,
+            Budgets { free_sweeps: 1 << 20, cells_per_junction: u32::MAX, ..small },
+        ),
         (
             "dense, then ways",
             Search::Bfs,
             false,
-            Budgets { free_sweeps: 0, vectors_per_cell: 0, ..small },
+            Budgets { free_sweeps: 0, bytes_per_cell: 0, ..small },
+        ),
+        (
+            "flood",
+            Search::Auto,
+            false,
+            Budgets { flood_columns: 0, flood_passes: 1 << 20, flood_fills: 1 << 20, ..tiled },
+        ),
+        (
+            "flood, cut short",
+            Search::Auto,
+            false,
+            Budgets { flood_columns: 0, flood_passes: 3, flood_fills: 1, ..tiled },
         ),
         ("cells", Search::Bfs, false, Budgets { cells_per_brick: 1 << 30, ..tiled }),
         ("bricks", Search::Bfs, false, Budgets { cells_per_brick: 0, ..tiled }),
         ("changing forms", Search::Bfs, false, hasty),
-        ("apart, short rounds", Search::Bfs, true, Budgets { work_per_turn: 40, ..hasty }),
+        (
+            "apart, short rounds",
+            Search::Bfs,
+            true,
+            Budgets { work_per_turn: 40, minutes_per_round: 1, ..hasty },
+        ),
         ("apart, long rounds", Search::Bfs, true, Budgets { work_alone: 1, ..tiled }),
     ];
     let on_each_set = |(name, search, parallel, budgets)| {
@@ -53,7 +75,7 @@ fn check(solvers: &mut [(String, Solver)], plain: &Plain) {
     let mut first_route = None;
     for (name, solver) in solvers {
         assert_eq!(solver.minutes(&dungeon), Ok(expected), "{name}: {dungeon}");
-        let ways = vectorised!(solver.machine, simd => solver.ways.minutes(simd, &dungeon));
+        let ways = vectorised!(solver.machine, simd => solver.ways.minutes(simd, &dungeon, &mut solver.board));
         assert_eq!(ways, Ok(expected), "ways alone, {name}: {dungeon}");
         let route = solver.route(&dungeon).unwrap();
         assert_eq!(route.is_some(), expected.is_some(), "{name}: {dungeon}");
@@ -110,9 +132,11 @@ fn pocket(plain: &Plain, line_end: &str, gap: &str) -> Dungeon {
 #[test]
 fn pocket_dungeons_in_each_layout_of_text() {
     let (mut dice, mut solver, mut pockets) = (Dice::new(1), Solver::new(), 0);
+    let sets = InstructionSet::all();
     let mut check = |plain: &Plain, layout: usize| {
         let (line_end, gap) = [("\n", "\n"), ("\n", ""), ("\r\n", "\r\n"), ("\r\n", "")][layout];
         let dungeon = pocket(plain, line_end, gap);
+        solver.machine.instructions = sets[pockets % sets.len()];
         pockets += usize::from(dungeon.layout.is_pocket);
         assert_eq!(solver.minutes(&dungeon), Ok(plain.minutes()), "{dungeon}");
         if let Some(minutes) = plain.minutes() {
@@ -154,4 +178,27 @@ fn a_grid_large_enough_to_be_cut_by_several_threads() {
     solver.machine.parallel = true;
     assert!(plain.minutes().is_some());
     assert_eq!(solver.minutes(&plain.dungeon()), Ok(plain.minutes()));
+}
+
+#[test]
+fn the_short_cuts_conclude_whenever_they_can() {
+    let (mut dice, mut solver) = (Dice::new(4), Solver::new());
+    let unlimited = Budgets { flood_passes: 1 << 20, flood_fills: 1 << 20, ..Budgets::default() };
+    for _ in 0..2000 {
+        let size = dice.size(3000);
+        let plain = Plain::random(&mut dice, size);
+        let (dungeon, minutes) = (plain.dungeon(), plain.minutes());
+        let (start, exit) = (dungeon.start(), dungeon.exit());
+        let apart = start.level.abs_diff(exit.level)
+            + start.row.abs_diff(exit.row)
+            + start.column.abs_diff(exit.column);
+        assert_eq!(
+            solver.straight.minutes(&dungeon),
+            Ok(minutes.filter(|&minutes| minutes == apart as u64)),
+            "{dungeon}"
+        );
+        let is_sealed =
+            solver.flood.proves_trapped(&unlimited, &dungeon, solver.tiled.lend_memory());
+        assert_eq!(is_sealed, Ok(minutes.is_none()), "{dungeon}");
+    }
 }

@@ -76,6 +76,13 @@ impl Piece {
         }
     }
 
+    /// Announces that this text is about to be read.
+    pub(crate) fn prepare(&self, range: Range<u64>) {
+        if let Bytes::Mapped(mapping) = &self.bytes {
+            mapping.prepare(range.start as usize..range.end as usize);
+        }
+    }
+
     /// Lets the system take back the pages of text that has been read.
     pub(crate) fn release(&self, range: Range<u64>) {
         self.bytes.release(range);

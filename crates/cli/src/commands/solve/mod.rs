@@ -147,25 +147,30 @@ impl Run {
         let mut progress = Progress::new(Unit::Bytes, self.quiet);
         self.printer.begin_file(source);
         let bytes_before = self.totals.bytes;
-        let summary: Summary = dungeon_engine::solve(input, options, |event| match event {
-            Event::Case { number, value } => {
-                self.totals.cases += 1;
-                self.totals.escaped += u64::from(value.minutes.is_some());
-                if self.shares_terminal {
-                    progress.hide();
+        let summary: Summary = dungeon_engine::solve(
+            input,
+            options,
+            #[inline(always)]
+            |event| match event {
+                Event::Case { number, value } => {
+                    self.totals.cases += 1;
+                    self.totals.escaped += u64::from(value.minutes.is_some());
+                    if self.shares_terminal {
+                        progress.hide();
+                    }
+                    self.printer.answer(number, &value)
                 }
-                self.printer.answer(number, &value)
-            }
-            Event::Progress { done, total } => {
-                self.totals.bytes = bytes_before + done;
-                if self.shares_terminal {
-                    self.printer.flush()?;
+                Event::Progress { done, total } => {
+                    self.totals.bytes = bytes_before + done;
+                    if self.shares_terminal {
+                        self.printer.flush()?;
+                    }
+                    progress.update(done, total);
+                    Ok(())
                 }
-                progress.update(done, total);
-                Ok(())
-            }
-            event => self.on_rare_event(event, source, &mut progress),
-        })?;
+                event => self.on_rare_event(event, source, &mut progress),
+            },
+        )?;
         self.totals.bytes = bytes_before + summary.bytes;
         Ok(())
     }

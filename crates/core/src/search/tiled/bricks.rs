@@ -9,126 +9,136 @@ use fearless_simd::{Simd, prelude::*, u64x8};
 use super::side::Limits;
 use super::tiling::{Axis, BRICK_CELLS, Tiling};
 use crate::memory::lengthen;
+use crate::prefetch::prefetch;
 use crate::{OutOfMemory, bits};
 
-type Brick = [u64; 8];
+/// The bricks that move together. Their parcels fit in the first-level cache.
+const BLOCK: usize = 32;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+struct Brick([u64; 8]);
 
 /// The bricks of one front, each once, and their cells.
 #[derive(Debug, Default)]
-struct List {
+pub(super) struct List {
     numbers: Vec<usize>,
     cells: Vec<Brick>,
     len: usize,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Bricks {
-    now: List,
-    next: List,
-    /// For each brick of the grid, `base` plus its place in the list that is being filled. The base
-    /// only grows, so older entries lapse by themselves.
-    places: Vec<u64>,
-    base: u64,
-}
-
-/// Adds cells to a list.
-struct Filler<'a> {
-    numbers: &'a mut [usize],
-    cells: &'a mut [Brick],
-    places: &'a mut [u64],
-    base: u64,
-    len: usize,
-}
-
-impl<'a> Filler<'a> {
-    #[inline(always)]
-    fn new(
-        list: &'a mut List,
-        room: usize,
-        places: &'a mut [u64],
-        base: &mut u64,
-    ) -> Result<Self, OutOfMemory> {
-        lengthen(&mut list.numbers, room)?;
-        lengthen(&mut list.cells, room)?;
-        let first = *base + 1;
-        *base += room as u64;
-        Ok(Self {
-            numbers: &mut list.numbers[..room],
-            cells: &mut list.cells[..room],
-            places,
-            base: first,
-            len: 0,
-        })
-    }
-
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, number: usize, cells: u64x8<S>) {
-        let known = self.places[number].wrapping_sub(self.base);
-        let is_new = known >= self.len as u64;
-        let place = std::hint::select_unpredictable(is_new, self.len, known as usize);
-        let earlier = u64x8::from_slice(cells.simd, &self.cells[place]);
-        (cells | earlier & u64::from(is_new).wrapping_sub(1)).store_slice(&mut self.cells[place]);
-        self.numbers[place] = number;
-        self.places[number] = self.base + place as u64;
-        self.len += usize::from(is_new);
-    }
-}
-
-impl Bricks {
+impl List {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
-        self.now.len
+        self.len
     }
 
     pub(super) fn clear(&mut self) {
-        self.now.len = 0;
+        self.len = 0;
     }
 
-    /// Takes over a front of cells, if there is one, in a grid of so many bricks.
+    #[inline(always)]
+    fn make_room(&mut self, bricks: usize) -> Result<(), OutOfMemory> {
+        lengthen(&mut self.numbers, bricks)?;
+        lengthen(&mut self.cells, bricks)
+    }
+
+    pub(super) fn copy_from(&mut self, other: &Self) -> Result<(), OutOfMemory> {
+        self.make_room(other.len)?;
+        self.numbers[..other.len].copy_from_slice(&other.numbers[..other.len]);
+        self.cells[..other.len].copy_from_slice(&other.cells[..other.len]);
+        self.len = other.len;
+        Ok(())
+    }
+
+    /// The number of each brick, and its cells less those that are rock or seen.
+    #[inline(always)]
+    pub(super) fn unseen(&self, unseen: &[u8]) -> impl Iterator<Item = (usize, [u64; 8])> {
+        let unseen: &[[u64; 8]] = bytemuck::cast_slice(unseen);
+        self.numbers[..self.len].iter().zip(&self.cells).map(|(&number, Brick(cells))| {
+            (number, std::array::from_fn(|word| cells[word] & unseen[number][word]))
+        })
+    }
+}
+
+/// What a front of bricks needs in order to move.
+///
+/// It goes a block of bricks at a time: first each posts parcels of cells to its neighbours, then
+/// the parcels are sorted into the next front. Neither loop has a branch to mispredict.
+#[derive(Debug, Default)]
+pub(super) struct Mover {
+    parcels: List,
+    next: List,
+    /// For each brick of the grid, one more than `base` plus its place in the next front. The base
+    /// grows with each front, so older entries lapse by themselves.
+    places: Vec<u32>,
+    base: u32,
+}
+
+impl Mover {
+    /// Begins the next front, in a grid of so many bricks.
+    #[inline(always)]
+    fn begin(&mut self, bricks: usize) -> Result<(), OutOfMemory> {
+        lengthen(&mut self.places, bricks)?;
+        self.parcels.make_room(7 * BLOCK)?;
+        self.next.clear();
+        let most = u32::try_from(bricks + 1).map_err(|_| OutOfMemory)?;
+        if self.base.checked_add(most).is_none() {
+            self.places.fill(0);
+            self.base = 0;
+        }
+        Ok(())
+    }
+
+    /// Adds the first `count` parcels to the next front.
+    #[inline(always)]
+    fn deliver<S: Simd>(&mut self, simd: S, count: usize) -> Result<(), OutOfMemory> {
+        let mut len = self.next.len;
+        self.next.make_room(len + count)?;
+        let (numbers, cells) =
+            (&mut self.next.numbers[..len + count], &mut self.next.cells[..len + count]);
+        let (places, first) = (self.places.as_mut_slice(), self.base + 1);
+        for (&number, parcel) in self.parcels.numbers[..count].iter().zip(&self.parcels.cells) {
+            let known = places[number].wrapping_sub(first) as usize;
+            let (is_new, place) = (known >= len, known.min(len));
+            // A new brick is merged with itself rather than with a line that is not in the cache.
+            let earlier = std::hint::select_unpredictable(is_new, parcel, &cells[place]);
+            let merged =
+                u64x8::load_array_ref(simd, &parcel.0) | u64x8::load_array_ref(simd, &earlier.0);
+            (numbers[place], cells[place]) = (number, Brick(merged.to_array()));
+            places[number] = first + place as u32;
+            len += usize::from(is_new);
+        }
+        self.next.len = len;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, list: &mut List) {
+        self.base += self.next.len as u32;
+        std::mem::swap(list, &mut self.next);
+    }
+
+    /// Puts cells of a grid of so many bricks into a list.
     #[inline(always)]
     pub(super) fn gather<S: Simd>(
         &mut self,
         simd: S,
-        front: &[usize],
+        cells: &[usize],
         bricks: usize,
+        list: &mut List,
     ) -> Result<(), OutOfMemory> {
-        if front.is_empty() {
-            return Ok(());
+        self.begin(bricks)?;
+        for block in cells.chunks(BLOCK) {
+            for (index, &cell) in block.iter().enumerate() {
+                self.parcels.numbers[index] = cell / BRICK_CELLS;
+                self.parcels.cells[index] = Brick::default();
+                self.parcels.cells[index].0[cell % BRICK_CELLS / 64] = 1 << (cell % 64);
+            }
+            self.deliver(simd, block.len())?;
         }
-        lengthen(&mut self.places, bricks)?;
-        let mut list =
-            Filler::new(&mut self.now, front.len().min(bricks), &mut self.places, &mut self.base)?;
-        for &cell in front {
-            let word = cell % BRICK_CELLS / 64;
-            list.add(
-                cell / BRICK_CELLS,
-                u64x8::from_fn(simd, |i| u64::from(i == word) << (cell % 64)),
-            );
-        }
-        self.now.len = list.len;
+        self.finish(list);
         Ok(())
-    }
-
-    /// The words of the front with their indices, less the cells that are rock or seen.
-    #[inline(always)]
-    fn words(&self, unseen: &[u8]) -> impl Iterator<Item = (usize, u64)> {
-        let unseen: &[Brick] = bytemuck::cast_slice(unseen);
-        self.now.numbers[..self.now.len].iter().zip(&self.now.cells).flat_map(
-            move |(&number, cells)| {
-                (0..8).map(move |word| (number * 8 + word, cells[word] & unseen[number][word]))
-            },
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn count(&self, unseen: &[u8]) -> usize {
-        self.words(unseen).map(|(_, cells)| cells.count_ones() as usize).sum()
-    }
-
-    #[inline(always)]
-    pub(super) fn cells(&self, unseen: &[u8]) -> impl Iterator<Item = usize> {
-        self.words(unseen)
-            .flat_map(|(word, cells)| bits::ones(cells).map(move |bit| word * 64 + bit))
     }
 
     /// Visits fronts within the limits. Returns whether the last had a cell in the other's ball.
@@ -136,39 +146,45 @@ impl Bricks {
     pub(super) fn advance<S: Simd, const WATCH: bool>(
         &mut self,
         faces: &Faces<S>,
+        list: &mut List,
         unseen: &mut [u8],
         other: &[u8],
         limits: &mut Limits,
     ) -> Result<bool, OutOfMemory> {
         let simd = faces.simd;
-        let unseen: &mut [Brick] = bytemuck::cast_slice_mut(unseen);
-        let other: &[Brick] = if WATCH { bytemuck::cast_slice(other) } else { &[] };
+        let unseen: &mut [[u64; 8]] = bytemuck::cast_slice_mut(unseen);
+        let other: &[[u64; 8]] = if WATCH { bytemuck::cast_slice(other) } else { &[] };
         loop {
-            let room = (7 * self.now.len).min(unseen.len());
-            let mut next = Filler::new(&mut self.next, room, &mut self.places, &mut self.base)?;
-            let mut shared = u64x8::splat(simd, 0);
-            for (&number, cells) in self.now.numbers[..self.now.len].iter().zip(&self.now.cells) {
-                let before = u64x8::from_slice(simd, &unseen[number]);
-                let front = u64x8::from_slice(simd, cells) & before;
-                let after = before ^ front;
-                after.store_slice(&mut unseen[number]);
-                if WATCH {
-                    shared |= front & !u64x8::from_slice(simd, &other[number]);
+            self.begin(unseen.len())?;
+            let (numbers, mut shared) = (&list.numbers[..list.len], u64x8::splat(simd, 0));
+            for first in (0..numbers.len()).step_by(BLOCK) {
+                let (to, parcels) =
+                    (&mut self.parcels.numbers[..7 * BLOCK], &mut self.parcels.cells[..7 * BLOCK]);
+                let mut count = 0;
+                for index in first..numbers.len().min(first + BLOCK) {
+                    let (number, soon) =
+                        (numbers[index], numbers.get(index + BLOCK).map_or(0, |&soon| soon));
+                    prefetch(unseen, soon);
+                    let before = u64x8::load_array_ref(simd, &unseen[number]);
+                    let front = u64x8::load_array_ref(simd, &list.cells[index].0) & before;
+                    unseen[number] = (before ^ front).to_array();
+                    if WATCH {
+                        prefetch(other, soon);
+                        shared |= front & !u64x8::load_array_ref(simd, &other[number]);
+                    }
+                    let mut reached = faces.step(front);
+                    reached[0] &= before ^ front;
+                    for (cells, stride) in reached.into_iter().zip(faces.strides) {
+                        (to[count], parcels[count]) =
+                            (number.wrapping_add_signed(stride), Brick(cells.to_array()));
+                        count += usize::from(cells.simd_ne(0).any_true());
+                    }
                 }
-                let mut reached = faces.step(front);
-                reached[0] &= after;
-                let mut ways = 0;
-                for (way, cells) in reached.iter().enumerate() {
-                    ways |= u64::from(cells.simd_ne(0).any_true()) << way;
-                }
-                for way in bits::ones(ways) {
-                    next.add(number.wrapping_add_signed(faces.strides[way]), reached[way]);
-                }
+                self.deliver(simd, count)?;
             }
-            self.next.len = next.len;
-            std::mem::swap(&mut self.now, &mut self.next);
-            let met = WATCH && shared.simd_ne(0).any_true();
-            if !limits.spend(1, self.next.len, self.now.len) || met {
+            let (visited, met) = (list.len, WATCH && shared.simd_ne(0).any_true());
+            self.finish(list);
+            if !limits.spend(1, visited, list.len) || met {
                 return Ok(met);
             }
         }

@@ -28,10 +28,15 @@ impl Cells {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, cell: usize) -> Result<(), OutOfMemory> {
-        lengthen(&mut self.now, self.len + 1)?;
-        self.now[self.len] = cell;
-        self.len += 1;
+    pub(super) fn extend(
+        &mut self,
+        cells: impl IntoIterator<Item = usize>,
+    ) -> Result<(), OutOfMemory> {
+        for cell in cells {
+            lengthen(&mut self.now, self.len + 1)?;
+            self.now[self.len] = cell;
+            self.len += 1;
+        }
         Ok(())
     }
 

@@ -13,15 +13,15 @@ use super::policy::Budgets;
 use crate::memory::Buffer;
 use crate::vectors::{Machine, vectorised};
 use crate::{Dungeon, OutOfMemory, Position, bits};
-use side::{Side, Stop, Turn};
+use side::{Front, Side, Stop, Turn};
 use tiling::Tiling;
 
 #[derive(Debug, Default)]
 pub(super) struct Duel {
     tiling: Tiling,
     sides: [Side; 2],
-    /// The cells on each front before the sides last ran apart.
-    checkpoint: [Vec<usize>; 2],
+    /// The fronts before the sides last ran apart.
+    checkpoint: [Front; 2],
 }
 
 impl Duel {
@@ -35,7 +35,7 @@ impl Duel {
         let ends = [dungeon.start(), dungeon.exit()].map(|end| self.tiling.index(end));
         self.load(machine, dungeon)?;
         for (side, end) in self.sides.iter_mut().zip(ends) {
-            side.begin(&[end], 0)?;
+            side.begin(end)?;
         }
         let patience = if machine.parallel { budgets.work_alone } else { usize::MAX };
         let mut stop = self.take_turns(machine, budgets, patience)?;
@@ -43,6 +43,11 @@ impl Duel {
             stop = self.run_apart(machine, budgets, dungeon, ends)?;
         }
         Ok((stop == Stop::Met).then(|| self.sides[0].radius() + self.sides[1].radius()))
+    }
+
+    /// Memory that is free between searches.
+    pub(super) fn lend_memory(&mut self) -> &mut Buffer {
+        &mut self.sides[0].unseen
     }
 
     fn load(&mut self, machine: Machine, dungeon: &Dungeon) -> Result<(), OutOfMemory> {
@@ -90,30 +95,31 @@ impl Duel {
         dungeon: &Dungeon,
         ends: [usize; 2],
     ) -> Result<Stop, OutOfMemory> {
-        let mut minutes = self.sides.each_ref().map(|side| side.minutes);
+        let mut has_run = false;
         while !self.sides[0].has_reached(&self.sides[1], ends[1]) {
-            if self.sides.iter().any(Side::is_dry) {
+            if self.sides.iter().any(|side| side.width() == 0) {
                 return Ok(Stop::Dry);
             }
-            minutes = self.sides.each_ref().map(|side| side.minutes);
-            let [first, second] = &mut self.sides;
-            let [first_front, second_front] = &mut self.checkpoint;
-            let run = |side: &mut Side, front: &mut Vec<usize>| {
-                side.list_front(front)?;
-                let work = budgets.work_per_turn.max(front.len() * 2);
-                let turn = Turn { tiling: &self.tiling, budgets, other: &[], work };
+            let widest = self.sides[0].width().max(self.sides[1].width());
+            let work = budgets.work_per_turn.max(widest * budgets.minutes_per_round);
+            let turn = Turn { tiling: &self.tiling, budgets, other: &[], work };
+            let run = |side: &mut Side, checkpoint: &mut Front| {
+                checkpoint.copy_from(&side.front)?;
                 vectorised!(machine, simd => side.advance::<_, false>(simd, turn))
             };
+            let ([first, second], [first_front, second_front]) =
+                (&mut self.sides, &mut self.checkpoint);
             let (one, other) =
                 rayon::join(|| run(first, first_front), || run(second, second_front));
             one.and(other)?;
+            has_run = true;
         }
-        if minutes != self.sides.each_ref().map(|side| side.minutes) {
+        if has_run {
             self.load(machine, dungeon)?;
-            for ((side, front), minutes) in self.sides.iter_mut().zip(&self.checkpoint).zip(minutes)
-            {
-                side.begin(front, minutes)?;
-            }
+            self.sides
+                .iter_mut()
+                .zip(&mut self.checkpoint)
+                .for_each(|(side, front)| side.rewind(front));
         }
         self.take_turns(machine, budgets, usize::MAX)
     }
@@ -129,10 +135,10 @@ impl Duel {
         self.tiling.fit(dungeon.size)?;
         self.load(machine, dungeon)?;
         let [side, Side { unseen: phases, .. }] = &mut self.sides;
-        side.begin(&[self.tiling.index(dungeon.exit())], 0)?;
+        side.begin(self.tiling.index(dungeon.exit()))?;
         vectorised!(machine, simd => {
-            while side.minutes < minutes {
-                if side.minutes & 2 != 0 {
+            while side.front.minutes < minutes {
+                if side.front.minutes & 2 != 0 {
                     side.clear_front_in(phases);
                 }
                 let turn = Turn { tiling: &self.tiling, budgets, other: &[], work: 1 };

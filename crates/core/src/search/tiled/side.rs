@@ -3,11 +3,11 @@
 //! The front holds the candidates for the next minute. Some may have been seen already, or be
 //! rock; they drop out when they are visited.
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*, u64x8};
 
-use super::bricks::{Bricks, Faces};
+use super::bricks::{Faces, List, Mover};
 use super::cells::Cells;
-use super::tiling::{BRICK_CELLS, Tiling};
+use super::tiling::{BRICK_BYTES, Tiling};
 use crate::memory::Buffer;
 use crate::search::policy::Budgets;
 use crate::{OutOfMemory, bits};
@@ -32,42 +32,57 @@ pub(super) struct Turn<'a> {
     pub(super) work: usize,
 }
 
+/// The cells at one distance from an end. At most one of the two forms holds anything.
+#[derive(Debug, Default)]
+pub(super) struct Front {
+    pub(super) minutes: u64,
+    cells: Cells,
+    bricks: List,
+}
+
+impl Front {
+    pub(super) fn copy_from(&mut self, other: &Self) -> Result<(), OutOfMemory> {
+        self.minutes = other.minutes;
+        self.bricks.copy_from(&other.bricks)?;
+        self.cells.clear();
+        self.cells.extend(other.cells.as_slice().iter().copied())
+    }
+}
+
 // Two threads write to the two sides all the time, so they must not share a cache line.
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub(super) struct Side {
     pub(super) unseen: Buffer,
-    /// The distance of the front from this side's end.
-    pub(super) minutes: u64,
+    pub(super) front: Front,
     pub(super) work: usize,
-    /// At most one of the two forms holds anything.
-    cells: Cells,
-    bricks: Bricks,
+    mover: Mover,
     /// The form is reconsidered at this minute, or when the front grows beyond this width.
     review: (u64, usize),
 }
 
 impl Side {
-    /// Starts from these cells, which lie `minutes` from the end.
-    pub(super) fn begin(&mut self, front: &[usize], minutes: u64) -> Result<(), OutOfMemory> {
-        (self.minutes, self.work, self.review) = (minutes, 0, (minutes, 0));
-        self.bricks.clear();
-        self.cells.clear();
-        front.iter().try_for_each(|&cell| self.cells.push(cell))
+    pub(super) fn begin(&mut self, end: usize) -> Result<(), OutOfMemory> {
+        (self.front.minutes, self.work, self.review) = (0, 0, (0, 0));
+        self.front.bricks.clear();
+        self.front.cells.clear();
+        self.front.cells.extend([end])
+    }
+
+    /// Goes back to an earlier front.
+    pub(super) fn rewind(&mut self, front: &mut Front) {
+        std::mem::swap(&mut self.front, front);
+        (self.work, self.review) = (0, (0, 0));
     }
 
     /// The distance of the farthest cells seen.
     pub(super) fn radius(&self) -> u64 {
-        self.minutes - 1
+        self.front.minutes - 1
     }
 
     #[inline(always)]
-    fn width(&self) -> usize {
-        self.cells.len() + self.bricks.len()
-    }
-
-    pub(super) fn is_dry(&self) -> bool {
-        self.width() == 0
+    pub(super) fn width(&self) -> usize {
+        self.front.cells.len() + self.front.bricks.len()
     }
 
     /// Visits one front after another. It looks for the other side's ball only if `WATCH`.
@@ -78,67 +93,74 @@ impl Side {
         turn: Turn<'_>,
     ) -> Result<Stop, OutOfMemory> {
         let until = self.work + turn.work;
-        while self.work < until && !self.is_dry() {
-            if self.minutes >= self.review.0 || self.width() > self.review.1 {
+        while self.work < until && self.width() > 0 {
+            if self.front.minutes >= self.review.0 || self.width() > self.review.1 {
                 self.review(simd, turn.budgets)?;
             }
-            let unseen = &mut *self.unseen;
+            let (Front { minutes, cells, bricks }, unseen) = (&mut self.front, &mut *self.unseen);
             let mut limits =
-                Limits { minutes: self.minutes, work: self.work, until, review: self.review };
-            let met = match self.bricks.len() {
-                0 => self.cells.advance::<WATCH>(turn.tiling, unseen, turn.other, &mut limits)?,
-                _ => {
-                    let faces = Faces::new(simd, turn.tiling);
-                    self.bricks.advance::<S, WATCH>(&faces, unseen, turn.other, &mut limits)?
-                }
+                Limits { minutes: *minutes, work: self.work, until, review: self.review };
+            let met = if bricks.len() == 0 {
+                cells.advance::<WATCH>(turn.tiling, unseen, turn.other, &mut limits)?
+            } else {
+                let faces = Faces::new(simd, turn.tiling);
+                self.mover.advance::<S, WATCH>(&faces, bricks, unseen, turn.other, &mut limits)?
             };
-            (self.minutes, self.work) = (limits.minutes, limits.work);
+            (*minutes, self.work) = (limits.minutes, limits.work);
             if met {
                 return Ok(Stop::Met);
             }
         }
-        Ok(if self.is_dry() { Stop::Dry } else { Stop::Tired })
+        Ok(if self.width() == 0 { Stop::Dry } else { Stop::Tired })
     }
 
     /// Puts the front in the form that is cheaper for it.
     #[inline(always)]
     fn review<S: Simd>(&mut self, simd: S, budgets: &Budgets) -> Result<(), OutOfMemory> {
-        if self.width() >= budgets.cells_per_brick || self.bricks.len() > 0 {
-            self.bricks.gather(simd, self.cells.as_slice(), self.unseen.len() * 8 / BRICK_CELLS)?;
-            self.cells.clear();
-            if self.bricks.count(&self.unseen) < budgets.cells_per_brick * self.bricks.len() {
-                self.bricks.cells(&self.unseen).try_for_each(|cell| self.cells.push(cell))?;
-                self.bricks.clear();
-            }
+        let (Front { minutes, cells, bricks }, unseen) = (&mut self.front, &*self.unseen);
+        if cells.len() >= budgets.cells_per_brick.max(1) {
+            self.mover.gather(simd, cells.as_slice(), unseen.len() / BRICK_BYTES, bricks)?;
+            cells.clear();
         }
-        self.review = (self.minutes + budgets.review_minutes, 2 * self.width() + 4);
+        let mut count = 0;
+        for (_, words) in bricks.unseen(unseen) {
+            count += u64x8::from_slice(simd, &words).count_ones().reduce_sum() as usize;
+        }
+        if count < budgets.cells_per_brick * bricks.len() {
+            for (number, words) in bricks.unseen(unseen) {
+                for (word, bits) in (number * 8..).zip(words) {
+                    cells.extend(bits::ones(bits).map(|bit| word * 64 + bit))?;
+                }
+            }
+            bricks.clear();
+        }
+        self.review = (*minutes + budgets.review_minutes, 2 * (cells.len() + bricks.len()) + 4);
         Ok(())
     }
 
-    /// The cells of the front that are still to be seen.
-    fn front(&self) -> impl Iterator<Item = usize> {
-        let cells = self.cells.as_slice().iter().copied();
-        cells.filter(|&cell| bits::get(&self.unseen, cell)).chain(self.bricks.cells(&self.unseen))
-    }
-
-    pub(super) fn list_front(&self, list: &mut Vec<usize>) -> Result<(), OutOfMemory> {
-        list.clear();
-        self.front().try_for_each(|cell| {
-            list.try_reserve(1)?;
-            list.push(cell);
-            Ok(())
-        })
+    /// Calls `visit` with the index and the bits of each word of the front, less what is seen.
+    #[inline(always)]
+    fn each_word(&self, mut visit: impl FnMut(usize, u64)) {
+        let unseen: &[u64] = bytemuck::cast_slice(&self.unseen);
+        for &cell in self.front.cells.as_slice() {
+            visit(cell / 64, unseen[cell / 64] & 1 << (cell % 64));
+        }
+        for (number, words) in self.front.bricks.unseen(&self.unseen) {
+            (number * 8..).zip(words).for_each(|(word, bits)| visit(word, bits));
+        }
     }
 
     pub(super) fn clear_front_in(&self, marks: &mut [u8]) {
-        self.front().for_each(|cell| marks[cell / 8] &= !(1 << (cell % 8)));
+        let marks: &mut [u64] = bytemuck::cast_slice_mut(marks);
+        self.each_word(|word, bits| marks[word] &= !bits);
     }
 
     /// Whether the answer is at most this front's distance plus the other's radius. If so, a
     /// shortest route ends within this ball, or crosses this front within the other's.
     pub(super) fn has_reached(&self, other: &Self, other_end: usize) -> bool {
-        let is_in = |side: &Self, cell| !bits::get(&side.unseen, cell);
-        is_in(self, other_end) || self.front().any(|cell| is_in(other, cell))
+        let (theirs, mut shared): (&[u64], _) = (bytemuck::cast_slice(&other.unseen), 0);
+        self.each_word(|word, bits| shared |= bits & !theirs[word]);
+        shared != 0 || !bits::get(&self.unseen, other_end)
     }
 }
 

@@ -4,7 +4,7 @@
 mod pocket;
 mod rows;
 
-use fearless_simd::{Simd, prelude::*, u8x32, u8x64};
+use fearless_simd::{Simd, prelude::*, u8x64};
 pub(super) use pocket::read_pocket;
 pub(super) use rows::{Ends, Rows};
 
@@ -74,11 +74,11 @@ pub(super) fn read_header(text: &[u8], allow_crlf: bool) -> Option<(Size, usize)
 #[inline(always)]
 pub(crate) fn open_cells<S: Simd>(simd: S, text: &[u8], count: usize) -> (u64, u64) {
     let (open, plain) = match text.first_chunk() {
-        Some(block) => classify_wide(simd, block),
+        Some(block) => classify(simd, block),
         None => {
             let mut block = [0; 64];
             block[..text.len()].copy_from_slice(text);
-            classify_wide(simd, &block)
+            classify(simd, &block)
         }
     };
     (open & bits::low(count), !plain & bits::low(count))
@@ -86,16 +86,8 @@ pub(crate) fn open_cells<S: Simd>(simd: S, text: &[u8], count: usize) -> (u64, u
 
 /// A bit for each `.`, and a bit for each `.` or `#`.
 #[inline(always)]
-fn classify_wide<S: Simd>(simd: S, block: &[u8; 64]) -> (u64, u64) {
+fn classify<S: Simd>(simd: S, block: &[u8; 64]) -> (u64, u64) {
     let block = u8x64::from_slice(simd, block);
-    let open = block.simd_eq(b'.');
-    (open.to_bitmask(), (open | block.simd_eq(b'#')).to_bitmask())
-}
-
-/// The same for rows so short that half the width will do.
-#[inline(always)]
-fn classify_narrow<S: Simd>(simd: S, block: &[u8; 32]) -> (u64, u64) {
-    let block = u8x32::from_slice(simd, block);
     let open = block.simd_eq(b'.');
     (open.to_bitmask(), (open | block.simd_eq(b'#')).to_bitmask())
 }

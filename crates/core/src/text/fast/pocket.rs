@@ -42,13 +42,10 @@ pub(in crate::text) fn read_pocket<S: Simd>(
         return None;
     }
 
-    // The same length for every tiny case, so that the zeros after the grid need no loop.
-    let mut grid = [0; 16 + SLACK];
-    grid[..16].copy_from_slice(&open.to_le_bytes());
-    if dungeon.grid.len() != grid.len() {
-        dungeon.grid.reuse(grid.len()).ok()?;
+    if dungeon.grid.len() < 16 + SLACK {
+        dungeon.grid.reuse(16 + SLACK).ok()?;
     }
-    *dungeon.grid.first_chunk_mut()? = grid;
+    *dungeon.grid.first_chunk_mut()? = open.to_le_bytes();
     dungeon.size = size;
     dungeon.layout = Layout { row, level, is_pocket: true };
     dungeon.start = start.trailing_zeros() as usize;

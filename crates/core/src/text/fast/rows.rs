@@ -3,13 +3,21 @@
 //! In a regular layout the text of any row is at a known offset, so a huge case is cut into bands
 //! for several threads. A band counts only if every row before it was as expected.
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*, u8x32};
 
-use super::{Lines, classify_narrow, classify_wide};
+use super::{Lines, classify};
+use crate::dungeon::next_row;
 use crate::layout::Layout;
+use crate::prefetch::prefetch;
 use crate::text::symbol::Cell;
 use crate::vectors::{Machine, vectorised};
 use crate::{Position, Size, bits};
+
+/// The longest row, with its line end, that the narrow loop takes.
+const NARROW: usize = 32;
+
+/// The processor's own prefetching stops at the end of each page.
+const PREFETCH_BYTES: usize = 4096;
 
 /// The start and the exit, as far as they have been met.
 pub(in crate::text) type Ends = [Option<Position>; 2];
@@ -101,47 +109,77 @@ impl Rows {
         rows: [Position; 2],
         ends: &mut Ends,
     ) -> Position {
-        let reached = match self.size.columns {
-            ..=30 => self.read_rows::<S, true>(simd, text, grid, rows, ends),
-            _ => self.read_rows::<S, false>(simd, text, grid, rows, ends),
-        };
-        // A row that was not taken is read again, and its ends with it.
-        if reached < rows[1] {
-            *ends = ends.map(|end| end.filter(|&end| end < reached));
+        let [mut next, limit] = rows;
+        while next < limit {
+            let at = |row| (self.offset(row) - self.offset(rows[0]), self.grid_bytes(rows[0], row));
+            if self.lines.row_bytes(self.size) <= NARROW {
+                let (text, grid) = (&text[at(next).0..], &mut grid[at(next).1..]);
+                next = simd.vectorize(
+                    #[inline(always)]
+                    || self.read_plain(simd, text, grid, [next, limit]),
+                );
+                if next == limit {
+                    break;
+                }
+            }
+            let known = *ends;
+            if !self.read_row(simd, &text[at(next).0..], &mut grid[at(next).1..], next, ends) {
+                *ends = known;
+                break;
+            }
+            next = next_row(next, self.size);
         }
-        reached
+        next
     }
 
+    /// Reads narrow rows for as long as they have only rock and open cells, and returns the first
+    /// that it did not take. Most of the text of judge-size cases passes through this loop.
     #[inline(always)]
-    fn read_rows<S: Simd, const NARROW: bool>(
+    fn read_plain<S: Simd>(
         self,
         simd: S,
         text: &[u8],
         grid: &mut [u8],
         [mut next, limit]: [Position; 2],
-        ends: &mut Ends,
     ) -> Position {
         let Self { size, layout, lines, .. } = self;
         let (row_text, row_grid) = (lines.row_bytes(size), layout.row / 8);
+        // A row of open cells and a row of rock, each with its line end.
+        let column = u8x32::from_fn(simd, |column| column as u8);
+        let line_end = column
+            .simd_eq(row_text as u8 - 1)
+            .select(u8x32::splat(simd, b'\n'), u8x32::splat(simd, b'\r'));
+        let is_cell = column.simd_lt(size.columns as u8);
+        let all_open = is_cell.select(u8x32::splat(simd, b'.'), line_end);
+        let all_rock = is_cell.select(u8x32::splat(simd, b'#'), line_end);
+        let (cells, beyond) = (bits::low(size.columns) as u32, !bits::low(row_text) as u32);
+
         let (mut at, mut out) = (0, 0);
-        while next < limit {
-            let ends_level = next.level < limit.level;
-            let rows = if ends_level { size.rows } else { limit.row };
-            let after_rows = at + (rows - next.row) * row_text;
-            if ends_level && lines.gap > 0 && !is_line_end(&text[after_rows..], lines) {
-                return next;
-            }
-            for row in next.row..rows {
-                let row = Position { row, ..next };
-                let is_sound = match NARROW {
-                    true => self.read_narrow(simd, &text[at..], &mut grid[out..], row, ends),
-                    false => self.read_wide(simd, &text[at..], &mut grid[out..], row, ends),
+        while next.level <= limit.level {
+            let rows = if next.level < limit.level { size.rows } else { limit.row };
+            while next.row < rows {
+                let (Some(row), Some(room)) =
+                    (text.get(at..at + NARROW), grid.get_mut(out..out + 4))
+                else {
+                    return next;
                 };
-                if !is_sound {
-                    return row;
+                prefetch(row, PREFETCH_BYTES);
+                let row = u8x32::from_slice(simd, row);
+                let (open, rock) = (
+                    row.simd_eq(all_open).to_bitmask() as u32,
+                    row.simd_eq(all_rock).to_bitmask() as u32,
+                );
+                if open | rock | beyond != u32::MAX {
+                    return next;
                 }
-                at += row_text;
-                out += row_grid;
+                *room.first_chunk_mut().expect("four bytes") = (open & cells).to_le_bytes();
+                (at, out, next.row) = (at + row_text, out + row_grid, next.row + 1);
+            }
+            if rows < size.rows {
+                break;
+            }
+            if lines.gap > 0 && !is_line_end(&text[at..], lines) {
+                return Position { row: rows - 1, ..next };
             }
             at += lines.gap;
             out += layout.level / 8 - size.rows * row_grid;
@@ -150,8 +188,9 @@ impl Rows {
         limit
     }
 
+    /// Reads a row of any width, ends and all, with the gap after it if it is the last of a level.
     #[inline(always)]
-    fn read_narrow<S: Simd>(
+    fn read_row<S: Simd>(
         self,
         simd: S,
         text: &[u8],
@@ -159,39 +198,28 @@ impl Rows {
         row: Position,
         ends: &mut Ends,
     ) -> bool {
-        let Some(block) = text.first_chunk() else { return false };
-        let (open, plain) = classify_narrow(simd, block);
-        let cells = bits::low(self.size.columns);
-        let is_sound = is_line_end(&block[self.size.columns..], self.lines)
-            && (cells & !plain == 0 || self.take_ends(block, cells & !plain, row, ends));
-        if is_sound {
-            store(grid, ((open & cells) as u32).to_le_bytes());
-        }
-        is_sound
-    }
-
-    #[inline(always)]
-    fn read_wide<S: Simd>(
-        self,
-        simd: S,
-        text: &[u8],
-        grid: &mut [u8],
-        row: Position,
-        ends: &mut Ends,
-    ) -> bool {
-        let columns = self.size.columns;
-        if !is_line_end(&text[columns..], self.lines) {
+        let (columns, lines) = (self.size.columns, self.lines);
+        let has_gap = lines.gap > 0 && row.row + 1 == self.size.rows;
+        if !is_line_end(&text[columns..], lines)
+            || has_gap && !is_line_end(&text[columns + lines.line_end..], lines)
+        {
             return false;
         }
         let (blocks, _) = text[..columns.next_multiple_of(64)].as_chunks();
         for (index, block) in blocks.iter().enumerate() {
-            let (open, plain) = classify_wide(simd, block);
+            prefetch(block, PREFETCH_BYTES);
+            let (open, plain) = classify(simd, block);
             let first = Position { column: index * 64, ..row };
             let cells = bits::low((columns - first.column).min(64));
             if cells & !plain != 0 && !self.take_ends(block, cells & !plain, first, ends) {
                 return false;
             }
-            store(&mut grid[index * 8..], (open & cells).to_le_bytes());
+            // The surplus bytes are zeros, and fall on later rows or off the band.
+            let (room, word) = (&mut grid[index * 8..], (open & cells).to_le_bytes());
+            match room.first_chunk_mut() {
+                Some(room) => *room = word,
+                None => room.copy_from_slice(&word[..room.len()]),
+            }
         }
         true
     }
@@ -217,14 +245,5 @@ fn is_line_end(text: &[u8], lines: Lines) -> bool {
     match lines.line_end {
         1 => text.first() == Some(&b'\n'),
         _ => text.starts_with(b"\r\n"),
-    }
-}
-
-/// Stores a word whose surplus bytes are zeros, and may fall on later rows or off the band.
-#[inline(always)]
-fn store<const N: usize>(grid: &mut [u8], word: [u8; N]) {
-    match grid.first_chunk_mut() {
-        Some(room) => *room = word,
-        None => grid.copy_from_slice(&word[..grid.len()]),
     }
 }
