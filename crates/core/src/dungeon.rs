@@ -162,15 +162,6 @@ pub(crate) fn row_starts(size: Size) -> impl Iterator<Item = Position> {
         .flat_map(move |level| (0..size.rows).map(move |row| Position::new(level, row, 0)))
 }
 
-/// The first cell of the row after this cell's. After the last row it is in a level of its own.
-#[inline(always)]
-pub(crate) fn next_row(Position { level, row, .. }: Position, size: Size) -> Position {
-    match row + 1 == size.rows {
-        true => Position::new(level + 1, 0, 0),
-        false => Position::new(level, row + 1, 0),
-    }
-}
-
 impl Clone for Dungeon {
     fn clone(&self) -> Self {
         self.try_clone().expect("memory for a copy of the dungeon")

@@ -31,7 +31,6 @@ mod source;
 use std::io;
 use std::num::NonZeroU64;
 
-use dungeon_core::{Dungeon, Solver};
 pub use event::{Answer, Error, Event, Summary};
 pub use options::Options;
 pub use shard::{ParseShardError, Shard};
@@ -62,13 +61,12 @@ pub fn solve(
         return run::map_cases(input, options, Answer::with_route, sink);
     }
     // Millions of tiny cases go faster if less of each passes between threads.
-    let task = |solver: &mut Solver, dungeon: &Dungeon| {
-        Ok((dungeon.size(), solver.minutes(dungeon)?.and_then(NonZeroU64::new)))
-    };
+
     run::map_cases(
         input,
         options,
-        task,
+        #[inline(always)]
+        |solver, dungeon| Ok((dungeon.size(), solver.minutes(dungeon)?.and_then(NonZeroU64::new))),
         #[inline(always)]
         |event| {
             sink(event.map(|(size, minutes)| Answer {

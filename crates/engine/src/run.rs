@@ -174,7 +174,7 @@ impl<Sink> Tally<'_, Sink> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn send<T>(&mut self, event: Event<T>) -> Result<(), Halt>
     where
         Sink: FnMut(Event<T>) -> io::Result<()>,

@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
+use fearless_simd::{Simd, prelude::*, u8x64, u32x16, u64x8};
 
 use super::chessboard::{Chessboard, is_black};
 use super::policy::Budgets;
@@ -86,12 +86,11 @@ impl Balls {
             for _ in 0..SWEEPS_PER_REVIEW {
                 reach = widen(reach);
                 bytes_swept += reach.len();
-                // A step by a column leaves its 64-bit lane only if rows do not fill lanes evenly.
+                let (memory, bitsets) = (&mut *self.memory, [now, next]);
                 let met = match row {
-                    1 | 2 | 4 | 8 => {
-                        sweep::<S, false>(simd, steps, open, &mut self.memory, [now, next], &reach)
-                    }
-                    _ => sweep::<S, true>(simd, steps, open, &mut self.memory, [now, next], &reach),
+                    4 => sweep::<S, JUDGE_ROWS>(simd, steps, open, memory, bitsets, &reach),
+                    1 | 2 | 8 => sweep::<S, EVEN_ROWS>(simd, steps, open, memory, bitsets, &reach),
+                    _ => sweep::<S, ANY_ROWS>(simd, steps, open, memory, bitsets, &reach),
                 };
                 if met {
                     return Ok(Verdict::Settled(Some(minutes + 1)));
@@ -107,43 +106,24 @@ impl Balls {
                 return Ok(Verdict::Settled(None));
             }
             let cells = 2 * (counts[0] + counts[1]);
-            if bytes_swept > budgets.free_sweeps * len + budgets.bytes_per_cell * cells
-                || earlier == [0; 2] && is_mostly_corridors(budgets, steps, &dungeon.grid)
-            {
+            if bytes_swept > budgets.free_sweeps * len + budgets.bytes_per_cell * cells {
                 return Ok(Verdict::TooNarrow);
             }
         }
     }
 }
 
-/// Whether few open cells, in a sample, have three or more open neighbours. Fronts stay narrow
-/// there, whereas in rubble a narrow start says little.
-#[inline(always)]
-fn is_mostly_corridors(budgets: &Budgets, Steps { row, level, .. }: Steps, grid: &[u8]) -> bool {
-    const SAMPLES: usize = 24;
-    let word = |at: usize| {
-        grid.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&word| u64::from_le_bytes(word))
-    };
-    let (mut cells, mut junctions) = (0, 0);
-    let len = grid.len() - SLACK;
-    for at in (0..len).step_by(8 * ((len / 8 / SAMPLES) | 1)) {
-        let open = word(at);
-        let across = |step| [word(at.wrapping_sub(step)), word(at + step)];
-        let (mut one, mut two, mut three) = (0, 0, 0);
-        for neighbours in [[open << 1, open >> 1], across(row), across(level)].as_flattened() {
-            (one, two, three) =
-                (one | neighbours, two | one & neighbours, three | two & neighbours);
-        }
-        cells += open.count_ones();
-        junctions += (open & three).count_ones();
-    }
-    cells > budgets.cells_per_junction.saturating_mul(junctions)
-}
+/// Rows that cross 64-bit lanes, so that a step by a column needs a carry.
+const ANY_ROWS: u8 = 0;
+/// Rows that fill lanes evenly.
+const EVEN_ROWS: u8 = 1;
+/// Rows of 32 bits, where a step by a row is a shuffle: cheaper than a load across two cache lines.
+const JUDGE_ROWS: u8 = 2;
 
 /// Moves every cell of the bitset at `now` to its open neighbours in the bitset at `next`, and
 /// returns whether the two have a cell in common. The margin between them serves both.
 #[inline(always)]
-fn sweep<S: Simd, const CARRY: bool>(
+fn sweep<S: Simd, const ROWS: u8>(
     simd: S,
     Steps { row, level, margin }: Steps,
     open: &[u8],
@@ -168,14 +148,24 @@ fn sweep<S: Simd, const CARRY: bool>(
     let open = &open[first..].as_chunks::<VECTOR>().0[..count];
     let next = &mut next[first..].as_chunks_mut::<VECTOR>().0[..count];
 
+    let ahead = vectors(at + VECTOR);
+    let (mut behind, mut carried) = (load(simd, &vectors(at - VECTOR)[0]), load(simd, &here[0]));
     let mut common = u64x8::splat(simd, 0);
     for i in 0..count {
-        let before = load(simd, &here[i]);
+        let before = if ROWS == JUDGE_ROWS { carried } else { load(simd, &here[i]) };
         let mut after = before << 1 | before >> 1;
-        if CARRY {
+        if ROWS == ANY_ROWS {
             after |= load(simd, &west[i]) >> 63 | load(simd, &east[i]) << 63;
         }
-        after |= load(simd, &north[i]) | load(simd, &south[i]);
+        if ROWS == JUDGE_ROWS {
+            let (rows, later) = (before.bitcast::<u32x16<S>>(), load(simd, &ahead[i]));
+            let by_rows = behind.bitcast::<u32x16<S>>().slide::<15>(rows)
+                | rows.slide::<1>(later.bitcast::<u32x16<S>>());
+            after |= by_rows.bitcast::<u64x8<S>>();
+            (behind, carried) = (before, later);
+        } else {
+            after |= load(simd, &north[i]) | load(simd, &south[i]);
+        }
         after |= load(simd, &up[i]) | load(simd, &down[i]);
         after &= load(simd, &open[i]);
         after.to_bytes().store_slice(&mut next[i]);

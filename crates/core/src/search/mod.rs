@@ -61,12 +61,16 @@ impl Solver {
     ///
     /// It passes over the grid a few times, many cells to an instruction, and beyond that takes
     /// time in proportion to the cells it visits. A large dungeon needs about two more bits a cell.
-    #[inline]
+    #[inline(always)]
     pub fn minutes(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
         match dungeon.layout.is_pocket {
-            true => Ok(vectorised!(self.machine, simd => pocket::minutes(simd, dungeon))),
+            true => Ok(self.in_pocket(dungeon)),
             false => self.choose_kernels(dungeon),
         }
+    }
+
+    fn in_pocket(&self, dungeon: &Dungeon) -> Option<u64> {
+        vectorised!(self.machine, simd => pocket::minutes(simd, dungeon))
     }
 
     /// A shortest route from the start to the exit, or `None` if the start is trapped.

@@ -9,6 +9,9 @@ use fearless_simd::{Simd, prelude::*, u64x4};
 use crate::Dungeon;
 use crate::layout::{Layout, every};
 
+/// Nearly every tiny case is settled within so many rounds, so the one branch is easy to predict.
+const ROUNDS: usize = 4;
+
 #[inline(always)]
 pub(super) fn minutes<S: Simd>(simd: S, dungeon: &Dungeon) -> Option<u64> {
     let pair = |a: u128, b: u128| {
@@ -25,20 +28,27 @@ pub(super) fn minutes<S: Simd>(simd: S, dungeon: &Dungeon) -> Option<u64> {
     let (row, level) = (short(row), short(level));
 
     let mut balls = pair(1 << dungeon.start, 1 << dungeon.exit);
-    let mut minutes = 0;
+    let mut minutes = 1;
     loop {
-        let mut grown =
-            balls | forth(balls, 1) | back(balls, 1) | forth(balls, level) | back(balls, level);
-        grown = (grown | forth(balls, row) & later_rows | back(balls & later_rows, row)) & open;
-        minutes += 2;
-        let swapped = grown.rotate_elements_left::<2>();
-        let met = (grown & swapped).simd_ne(0).any_true();
-        let same = grown.simd_eq(balls).to_bitmask();
-        if met | (same & same >> 1 & 0b0101 != 0) {
-            let met_sooner = (balls & swapped).simd_ne(0).any_true();
-            return met.then_some(minutes - u64::from(met_sooner));
+        let (mut earlier, mut met) = (balls, false);
+        for _ in 0..ROUNDS {
+            earlier = balls;
+            let by_rows = forth(balls, row) & later_rows | back(balls & later_rows, row);
+            balls |= (forth(balls, 1)
+                | back(balls, 1)
+                | by_rows
+                | forth(balls, level)
+                | back(balls, level))
+                & open;
+            // Balls that have met stay so, and every sum of radii at which they have not is a minute.
+            let swapped = balls.rotate_elements_left::<2>();
+            met = (balls & swapped).simd_ne(0).any_true();
+            minutes += u64::from(!met) + u64::from(!(earlier & swapped).simd_ne(0).any_true());
         }
-        balls = grown;
+        let same = balls.simd_eq(earlier).to_bitmask();
+        if met | (same & same >> 1 & 0b0101 != 0) {
+            return met.then_some(minutes);
+        }
     }
 }
 

@@ -7,50 +7,50 @@ use crate::{Size, parse};
 
 /// Solvers whose budgets force each kernel and each hand-over.
 fn solvers() -> Vec<(String, Solver)> {
-    let usual = Budgets::default();
-    let small = Budgets { small_girth: usize::MAX, ..usual };
-    let tiled = Budgets { small_girth: 0, ..usual };
-    let hasty = Budgets { review_minutes: 1, work_alone: 1, work_per_turn: 1, ..tiled };
+    let usual = Budgets::default;
+    let small = || Budgets { dense_girth: usize::MAX, maze_bytes: 0..0, ..usual() };
+    let tiled = || Budgets { dense_bytes: 0, dense_girth: 0, maze_bytes: 0..0, ..usual() };
+    let hasty = || Budgets { review_minutes: 1, work_alone: 1, work_per_turn: 1, ..tiled() };
     let kernels = [
-        ("default", Search::Auto, false, usual),
-        (
-            "dense",
-            Search::Bfs,
-            false,
-            Budgets { free_sweeps: 1 << 20, cells_per_junction: u32::MAX, ..small },
-        ),
+        ("default", Search::Auto, false, usual()),
+        ("dense", Search::Bfs, false, Budgets { free_sweeps: 1 << 20, ..small() }),
         (
             "dense, then ways",
             Search::Bfs,
             false,
-            Budgets { free_sweeps: 0, bytes_per_cell: 0, ..small },
+            Budgets { free_sweeps: 0, bytes_per_cell: 0, ..small() },
         ),
         (
             "flood",
             Search::Auto,
             false,
-            Budgets { flood_columns: 0, flood_passes: 1 << 20, flood_fills: 1 << 20, ..tiled },
+            Budgets { flood_columns: 0, flood_passes: 1 << 20, flood_fills: 1 << 20, ..tiled() },
         ),
         (
             "flood, cut short",
             Search::Auto,
             false,
-            Budgets { flood_columns: 0, flood_passes: 3, flood_fills: 1, ..tiled },
+            Budgets { flood_columns: 0, flood_passes: 3, flood_fills: 1, ..tiled() },
         ),
-        ("cells", Search::Bfs, false, Budgets { cells_per_brick: 1 << 30, ..tiled }),
-        ("bricks", Search::Bfs, false, Budgets { cells_per_brick: 0, ..tiled }),
-        ("changing forms", Search::Bfs, false, hasty),
+        (
+            "cells",
+            Search::Bfs,
+            false,
+            Budgets { cells_per_brick: 1 << 30, cells_per_rod_brick: 1 << 30, ..tiled() },
+        ),
+        ("bricks", Search::Bfs, false, Budgets { cells_per_brick: 0, ..tiled() }),
+        ("changing forms", Search::Bfs, false, hasty()),
         (
             "apart, short rounds",
             Search::Bfs,
             true,
-            Budgets { work_per_turn: 40, minutes_per_round: 1, ..hasty },
+            Budgets { work_per_turn: 40, minutes_per_round: 1, ..hasty() },
         ),
-        ("apart, long rounds", Search::Bfs, true, Budgets { work_alone: 1, ..tiled }),
+        ("apart, long rounds", Search::Bfs, true, Budgets { work_alone: 1, ..tiled() }),
     ];
-    let on_each_set = |(name, search, parallel, budgets)| {
+    let on_each_set = |(name, search, parallel, budgets): (_, _, _, Budgets)| {
         InstructionSet::all().into_iter().map(move |instructions| {
-            let machine = Machine { instructions, parallel };
+            let (machine, budgets) = (Machine { instructions, parallel }, budgets.clone());
             (
                 format!("{name} on {instructions:?}"),
                 Solver { search, machine, budgets, ..Solver::default() },

@@ -3,7 +3,6 @@
 use super::fault::Problem;
 use super::place::Place;
 use super::symbol::End;
-use crate::dungeon::next_row;
 use crate::layout::{Layout, SLACK};
 use crate::{Dungeon, OutOfMemory, Position, Size, bits};
 
@@ -81,7 +80,11 @@ impl Draft {
 
     #[inline]
     pub(super) fn end_row(&mut self) {
-        self.next = next_row(self.next, self.size());
+        let Position { level, row, .. } = self.next;
+        self.next = match row + 1 == self.size().rows {
+            true => Position::new(level + 1, 0, 0),
+            false => Position::new(level, row + 1, 0),
+        };
     }
 
     /// Notes an empty line after this many rows.

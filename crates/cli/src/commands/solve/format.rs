@@ -57,7 +57,7 @@ impl Printer {
         };
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn answer(&mut self, case: u64, answer: &Answer) -> io::Result<()> {
         match self.ready.get(answer.minutes.unwrap_or(0) as usize) {
             Some((line, len @ 1..)) => {

@@ -155,6 +155,21 @@ impl Mover {
         let unseen: &mut [[u64; 8]] = bytemuck::cast_slice_mut(unseen);
         let other: &[[u64; 8]] = if WATCH { bytemuck::cast_slice(other) } else { &[] };
         loop {
+            if list.len == 1 {
+                let number = list.numbers[0];
+                let theirs = if WATCH {
+                    !u64x8::load_array_ref(simd, &other[number])
+                } else {
+                    u64x8::splat(simd, 0)
+                };
+                let minutes = faces.wander(
+                    &mut list.cells[0].0,
+                    &mut unseen[number],
+                    theirs,
+                    limits.spare_work(),
+                );
+                limits.pass(minutes);
+            }
             self.begin(unseen.len())?;
             let (numbers, mut shared) = (&list.numbers[..list.len], u64x8::splat(simd, 0));
             for first in (0..numbers.len()).step_by(BLOCK) {
@@ -184,7 +199,7 @@ impl Mover {
             }
             let (visited, met) = (list.len, WATCH && shared.simd_ne(0).any_true());
             self.finish(list);
-            if !limits.spend(1, visited, list.len) || met {
+            if !limits.spend(visited, list.len) || met {
                 return Ok(met);
             }
         }
@@ -211,6 +226,8 @@ pub(super) struct Faces<S: Simd> {
     axes: [Shifts<S>; 3],
     /// The steps to the brick itself, and to those behind its faces.
     strides: [isize; 7],
+    /// The cells from which a step can lead to another brick.
+    border: u64x8<S>,
 }
 
 impl<S: Simd> Faces<S> {
@@ -221,7 +238,41 @@ impl<S: Simd> Faces<S> {
         let [a, b, c] = axes.map(|axis| axis.stride.cast_signed());
         let axes =
             [Shifts::new(simd, axes[0]), Shifts::new(simd, axes[1]), Shifts::new(simd, axes[2])];
-        Self { simd, axes, strides: [0, -a, a, -b, b, -c, c] }
+        let mut border = u64x8::splat(simd, 0);
+        for (index, axis) in axes.iter().enumerate() {
+            let all = u64x8::splat(simd, u64::MAX);
+            let (first, last) = if index < 2 {
+                (all, all)
+            } else {
+                (all.shift_elements_left::<7>(0), all.shift_elements_right::<7>(0))
+            };
+            border |= (axis.last >> axis.across & first | axis.last & last) & axis.leads_out;
+        }
+        Self { simd, axes, strides: [0, -a, a, -b, b, -c, c], border }
+    }
+
+    /// Moves a front on within its brick, in registers, for at most `most` minutes, until it
+    /// touches a face or a cell of `theirs`. Returns the minutes. A long thin dungeon spends nearly
+    /// all its time here.
+    #[inline(always)]
+    fn wander(
+        &self,
+        cells: &mut [u64; 8],
+        unseen: &mut [u64; 8],
+        theirs: u64x8<S>,
+        most: usize,
+    ) -> usize {
+        let mut left = u64x8::load_array_ref(self.simd, unseen);
+        let (mut front, mut minutes) = (u64x8::load_array_ref(self.simd, cells) & left, 0);
+        let stop = self.border | theirs;
+        while minutes < most && !(front & stop).simd_ne(0).any_true() && front.simd_ne(0).any_true()
+        {
+            left ^= front;
+            front = self.step(front)[0] & left;
+            minutes += 1;
+        }
+        (*cells, *unseen) = (front.to_array(), left.to_array());
+        minutes
     }
 
     /// The neighbours of these cells: in the brick itself, and in the bricks behind its faces.

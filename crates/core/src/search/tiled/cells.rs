@@ -52,10 +52,10 @@ impl Cells {
         let steps = tiling.steps();
         let unseen: &mut [u64] = bytemuck::cast_slice_mut(unseen);
         loop {
-            let mut followed = 0;
             if self.len == 1 {
-                followed =
+                let minutes =
                     follow::<WATCH>(steps, unseen, other, &mut self.now[0], limits.spare_work());
+                limits.pass(minutes);
             }
             lengthen(&mut self.next, 6 * self.len)?;
             let (next, mut len, mut met) = (self.next.as_mut_slice(), 0, false);
@@ -74,8 +74,8 @@ impl Cells {
                 len += kept * is_new;
             }
             std::mem::swap(&mut self.now, &mut self.next);
-            let visited = followed + std::mem::replace(&mut self.len, len);
-            if !limits.spend(followed as u64 + 1, visited, len) || met {
+            let visited = std::mem::replace(&mut self.len, len);
+            if !limits.spend(visited, len) || met {
                 return Ok(met);
             }
         }

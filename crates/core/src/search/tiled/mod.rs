@@ -100,8 +100,12 @@ impl Duel {
             if self.sides.iter().any(|side| side.width() == 0) {
                 return Ok(Stop::Dry);
             }
+            // A longer round is cheaper, but so much more is searched again at the end.
             let widest = self.sides[0].width().max(self.sides[1].width());
-            let work = budgets.work_per_turn.max(widest * budgets.minutes_per_round);
+            let work = budgets
+                .work_per_turn
+                .max(widest * budgets.minutes_per_round)
+                .max(self.sides[0].work / 64);
             let turn = Turn { tiling: &self.tiling, budgets, other: &[], work };
             let run = |side: &mut Side, checkpoint: &mut Front| {
                 checkpoint.copy_from(&side.front)?;

@@ -95,7 +95,7 @@ impl Side {
         let until = self.work + turn.work;
         while self.work < until && self.width() > 0 {
             if self.front.minutes >= self.review.0 || self.width() > self.review.1 {
-                self.review(simd, turn.budgets)?;
+                self.review(simd, turn)?;
             }
             let (Front { minutes, cells, bricks }, unseen) = (&mut self.front, &mut *self.unseen);
             let mut limits =
@@ -116,9 +116,16 @@ impl Side {
 
     /// Puts the front in the form that is cheaper for it.
     #[inline(always)]
-    fn review<S: Simd>(&mut self, simd: S, budgets: &Budgets) -> Result<(), OutOfMemory> {
+    fn review<S: Simd>(
+        &mut self,
+        simd: S,
+        Turn { tiling, budgets, .. }: Turn<'_>,
+    ) -> Result<(), OutOfMemory> {
+        // Where bricks are long, a front of any width is mostly within one.
+        let cells_per_brick =
+            if tiling.is_rod() { budgets.cells_per_rod_brick } else { budgets.cells_per_brick };
         let (Front { minutes, cells, bricks }, unseen) = (&mut self.front, &*self.unseen);
-        if cells.len() >= budgets.cells_per_brick.max(1) {
+        if cells.len() >= cells_per_brick.max(1) {
             self.mover.gather(simd, cells.as_slice(), unseen.len() / BRICK_BYTES, bricks)?;
             cells.clear();
         }
@@ -126,7 +133,7 @@ impl Side {
         for (_, words) in bricks.unseen(unseen) {
             count += u64x8::from_slice(simd, &words).count_ones().reduce_sum() as usize;
         }
-        if count < budgets.cells_per_brick * bricks.len() {
+        if count < cells_per_brick * bricks.len() {
             for (number, words) in bricks.unseen(unseen) {
                 for (word, bits) in (number * 8..).zip(words) {
                     cells.extend(bits::ones(bits).map(|bit| word * 64 + bit))?;
@@ -173,17 +180,24 @@ pub(super) struct Limits {
 }
 
 impl Limits {
-    /// Accounts for visiting fronts, and says whether one of the given width may be visited next.
+    /// Accounts for minutes that each took one unit of work.
     #[inline(always)]
-    pub(super) fn spend(&mut self, minutes: u64, work: usize, next_width: usize) -> bool {
-        self.minutes += minutes;
+    pub(super) fn pass(&mut self, minutes: usize) {
+        self.minutes += minutes as u64;
+        self.work += minutes;
+    }
+
+    /// Accounts for visiting a front, and says whether one of the given width may be visited next.
+    #[inline(always)]
+    pub(super) fn spend(&mut self, work: usize, next_width: usize) -> bool {
+        self.minutes += 1;
         self.work += work;
         (self.work < self.until)
             & (self.minutes < self.review.0)
             & (1..=self.review.1).contains(&next_width)
     }
 
-    /// How many fronts of one cell may be visited before the last one of this turn.
+    /// How many minutes may pass like that before the last one of this turn.
     #[inline(always)]
     pub(super) fn spare_work(&self) -> usize {
         self.until - self.work - 1

@@ -71,6 +71,8 @@ pub(super) struct Tiling {
     margin: usize,
     /// For each place in a brick, the steps to the six neighbours.
     steps: Vec<[isize; 6]>,
+    /// The level and the row of each row in a brick, and the place where it begins.
+    rows: Vec<(usize, usize, usize)>,
 }
 
 impl Tiling {
@@ -101,8 +103,10 @@ impl Tiling {
         self.margin = self.axes.iter().map(|axis| axis.stride).max().unwrap_or(0);
 
         let [columns, rows, levels] = self.axes;
+        self.rows.clear();
         for level in levels.span(0) {
             for row in rows.span(0) {
+                self.rows.push((level, row, levels.offset(level) + rows.offset(row)));
                 let ([north, south], [up, down]) = (rows.steps(row), levels.steps(level));
                 for column in columns.span(0) {
                     let [west, east] = columns.steps(column);
@@ -112,6 +116,12 @@ impl Tiling {
             }
         }
         Ok(())
+    }
+
+    /// Whether the dungeon is one row of bricks, each much longer than it is thick.
+    #[inline(always)]
+    pub(super) fn is_rod(&self) -> bool {
+        self.axes.iter().all(|axis| axis.stride == 0 || axis.brick_bits > 4 && self.margin == 1)
     }
 
     pub(super) fn index(&self, position: Position) -> usize {
@@ -164,29 +174,56 @@ impl Tiling {
         let (grid, layout) = (&*dungeon.grid, dungeon.layout);
         let (level_span, row_span) =
             (levels.span(index / rows.bricks), rows.span(index % rows.bricks));
-        let width = 1 << columns.word_bits;
+        let corner = layout.index(Position::new(level_span.start, row_span.start, 0));
+        let inside = self
+            .rows
+            .iter()
+            .filter(|&&(level, row, _)| level < level_span.len() && row < row_span.len());
+        let rows =
+            inside.map(|&(level, row, to)| (corner + level * layout.level + row * layout.row, to));
         line.fill(0);
-        for level in level_span.clone() {
-            for row in row_span.clone() {
-                let from = layout.index(Position::new(level, row, 0));
-                let to =
-                    levels.offset(level - level_span.start) + rows.offset(row - row_span.start);
-                if columns.brick_bits == 3 && width == 8 && !layout.is_pocket {
-                    let cells = &grid[from / 8..][..columns.side.div_ceil(8)];
-                    for (brick, &cells) in
-                        line.as_chunks_mut::<BRICK_BYTES>().0.iter_mut().zip(cells)
-                    {
-                        brick[to / 8 % BRICK_BYTES] = cells;
-                    }
-                    continue;
+        if (columns.brick_bits, columns.word_bits) == (3, 3) && !layout.is_pocket {
+            let (bricks, _) = line.as_chunks_mut::<BRICK_BYTES>();
+            for (from, to) in rows {
+                for (brick, &cells) in
+                    bricks.iter_mut().zip(&grid[from / 8..][..columns.side.div_ceil(8)])
+                {
+                    brick[to / 8 % BRICK_BYTES] = cells;
                 }
-                let words: &mut [u64] = bytemuck::cast_slice_mut(line);
-                for column in (0..columns.side).step_by(width) {
-                    let cells = bits::field(grid, from + column, width.min(columns.side - column));
-                    let to = to + columns.offset(column);
-                    words[to / 64] |= cells << (to % 64);
+            }
+            return;
+        }
+        let (words, width): (&mut [u64], _) =
+            (bytemuck::cast_slice_mut(line), 1 << columns.word_bits);
+        if layout.row == 8
+            && columns.brick_bits <= 2
+            && self.axes[1].word_bits >= 3
+            && !layout.is_pocket
+        {
+            for level in 0..level_span.len() {
+                for row in (0..row_span.len()).step_by(8) {
+                    let from = corner + level * layout.level + row * layout.row;
+                    let cells = bits::field(grid, from, 8 * (row_span.len() - row).min(8));
+                    let to = levels.offset(level) + self.axes[1].offset(row);
+                    words[to / 64] |= close_up(cells, width) << (to % 64);
                 }
+            }
+            return;
+        }
+        for column in (0..columns.side).step_by(width) {
+            let (offset, count) = (columns.offset(column), width.min(columns.side - column));
+            for (from, to) in rows.clone() {
+                words[(to + offset) / 64] |=
+                    bits::field(grid, from + column, count) << ((to + offset) % 64);
             }
         }
     }
+}
+
+/// Packs the lowest `width` bits of each byte together. The others must be clear.
+#[inline(always)]
+fn close_up(bytes: u64, width: usize) -> u64 {
+    let pairs = (bytes & 0xff00_ff00_ff00_ff00) >> (8 - width) | bytes & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs & 0xffff_0000_ffff_0000) >> (16 - 2 * width) | pairs & 0x0000_ffff_0000_ffff;
+    (fours & 0xffff_ffff_0000_0000) >> (32 - 4 * width) | fours & 0x0000_0000_ffff_ffff
 }

@@ -62,9 +62,9 @@ impl View<'_> {
     }
 
     #[inline(always)]
-    fn pace<S: Simd>(self, simd: S, black: &[u8]) -> Pace {
+    fn pace<S: Simd>(self, simd: S, black: &[[u8; VECTOR]]) -> Pace {
         let (mut on_black, mut on_white) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
-        for (vector, black) in black.as_chunks().0.iter().enumerate() {
+        for (vector, black) in black.iter().enumerate() {
             let [west, east, north, south, up, down] = self.around(simd, vector, 1);
             let (x, y, z) = (west | east, north | south, up | down);
             let bends = (x & y | x & z | y & z) & self.cells(simd, self.margin + vector * VECTOR);
@@ -94,11 +94,17 @@ impl Map {
         self.ways.reuse(len * 8)?;
 
         let view = View { bytes: &self.open, margin, row, level };
-        let pace = view.pace(simd, board.black(dungeon.layout, len)?);
+        let black = board.black(dungeon.layout, len)?.as_chunks().0;
+        let pace = view.pace(simd, black);
         for (vector, bytes) in self.ways.as_chunks_mut::<{ 8 * VECTOR }>().0.iter_mut().enumerate()
         {
             let mut open = view.around(simd, vector, 1);
-            if pace != Pace::Single {
+            if let Pace::Double { on_black } = pace {
+                // Nobody will look at a level that has only cells to pass through.
+                let stops = load(simd, &black[vector]) ^ if on_black { 0 } else { u64::MAX };
+                if !(stops & view.cells(simd, margin + vector * VECTOR)).simd_ne(0).any_true() {
+                    continue;
+                }
                 for (near, far) in open.iter_mut().zip(view.around(simd, vector, 2)) {
                     *near &= far;
                 }

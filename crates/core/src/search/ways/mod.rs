@@ -6,9 +6,11 @@
 //! the first time.
 //!
 //! Both sides share one queue, so their fronts alternate in it, and each change of side is a
-//! minute. That leaves no loop per minute, and a cell of a corridor costs a few cycles.
+//! minute. That leaves no branch to mispredict, and a cell costs about ten cycles.
 
 mod map;
+
+use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, prelude::*, u32x8};
 use map::{Map, Pace};
@@ -101,23 +103,15 @@ fn search<S: Simd>(
             fronts += u64::from(mark != side);
             side = mark;
             let byte = ways[cell];
-            if byte > WAYS {
-                if byte & mark == 0 {
-                    return Ok(Some(fronts - 2));
-                }
-                continue;
+            if byte & !WAYS & !mark != 0 {
+                return Ok(Some(fronts - 2));
             }
             ways[cell] = byte | mark;
-            let exits = byte & queued as u8;
-            let (onward, here) = (&onward[usize::from(exits)], queued & !Entry::from(WAYS));
-            // Guessing that a corridor goes on lets the next cells begin before this one ends.
-            if exits.count_ones() <= 1 {
-                queue[tail] = onward[0].wrapping_add(here);
-                tail += usize::from(exits != 0);
-            } else {
-                (u32x8::from_slice(simd, onward) + here).store_slice(&mut queue[tail..tail + 8]);
-                tail += exits.count_ones() as usize;
-            }
+            let exits = select_unpredictable(byte > WAYS, 0, byte & queued as u8);
+            let entries =
+                u32x8::from_slice(simd, &onward[usize::from(exits & WAYS)]) + entry(cell, mark);
+            entries.store_slice(&mut queue[tail..tail + 8]);
+            tail += exits.count_ones() as usize;
         }
         queue.copy_within(stretch..tail, 0);
         tail -= stretch;

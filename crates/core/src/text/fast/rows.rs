@@ -3,18 +3,14 @@
 //! In a regular layout the text of any row is at a known offset, so a huge case is cut into bands
 //! for several threads. A band counts only if every row before it was as expected.
 
-use fearless_simd::{Simd, prelude::*, u8x32};
+use fearless_simd::{Simd, prelude::*, u8x32, u8x64};
 
 use super::{Lines, classify};
-use crate::dungeon::next_row;
 use crate::layout::Layout;
 use crate::prefetch::prefetch;
 use crate::text::symbol::Cell;
 use crate::vectors::{Machine, vectorised};
 use crate::{Position, Size, bits};
-
-/// The longest row, with its line end, that the narrow loop takes.
-const NARROW: usize = 32;
 
 /// The processor's own prefetching stops at the end of each page.
 const PREFETCH_BYTES: usize = 4096;
@@ -30,6 +26,14 @@ pub(in crate::text) struct Rows {
     pub(in crate::text) lines: Lines,
     /// Whether `s` and `e` are ends too.
     pub(in crate::text) any_case: bool,
+}
+
+/// The next row, and where it is in the text and in the grid.
+#[derive(Clone, Copy)]
+struct Cursor {
+    next: Position,
+    text: usize,
+    grid: usize,
 }
 
 impl Rows {
@@ -109,83 +113,111 @@ impl Rows {
         rows: [Position; 2],
         ends: &mut Ends,
     ) -> Position {
-        let [mut next, limit] = rows;
-        while next < limit {
-            let at = |row| (self.offset(row) - self.offset(rows[0]), self.grid_bytes(rows[0], row));
-            if self.lines.row_bytes(self.size) <= NARROW {
-                let (text, grid) = (&text[at(next).0..], &mut grid[at(next).1..]);
-                next = simd.vectorize(
+        let [next, limit] = rows;
+        let mut cursor = Cursor { next, text: 0, grid: 0 };
+        while cursor.next < limit {
+            // Each loop is compiled apart, so that it keeps its few values in registers.
+            match self.lines.row_bytes(self.size) {
+                ..=32 => simd.vectorize(
                     #[inline(always)]
-                    || self.read_plain(simd, text, grid, [next, limit]),
-                );
-                if next == limit {
-                    break;
-                }
+                    || self.read_plain::<S, u8x32<S>, 4>(simd, text, grid, &mut cursor, limit),
+                ),
+                33..=64 => simd.vectorize(
+                    #[inline(always)]
+                    || self.read_plain::<S, u8x64<S>, 8>(simd, text, grid, &mut cursor, limit),
+                ),
+                _ => {}
             }
             let known = *ends;
-            if !self.read_row(simd, &text[at(next).0..], &mut grid[at(next).1..], next, ends) {
+            if cursor.next == limit
+                || !self.read_row(
+                    simd,
+                    &text[cursor.text..],
+                    &mut grid[cursor.grid..],
+                    cursor.next,
+                    ends,
+                )
+            {
                 *ends = known;
                 break;
             }
-            next = next_row(next, self.size);
+            self.pass_row(&mut cursor);
+            if cursor.next.row == self.size.rows {
+                self.pass_level(&mut cursor);
+            }
         }
-        next
+        cursor.next
     }
 
-    /// Reads narrow rows for as long as they have only rock and open cells, and returns the first
-    /// that it did not take. Most of the text of judge-size cases passes through this loop.
     #[inline(always)]
-    fn read_plain<S: Simd>(
+    fn pass_row(self, cursor: &mut Cursor) {
+        cursor.next.row += 1;
+        cursor.text += self.lines.row_bytes(self.size);
+        cursor.grid += self.layout.row / 8;
+    }
+
+    #[inline(always)]
+    fn pass_level(self, cursor: &mut Cursor) {
+        cursor.next = Position::new(cursor.next.level + 1, 0, 0);
+        cursor.text += self.lines.gap;
+        cursor.grid += (self.layout.level - self.size.rows * self.layout.row) / 8;
+    }
+
+    /// Reads rows that fit in a vector, for as long as they have only rock and open cells. Most of
+    /// the text of judge-size cases passes through this loop. `BYTES` holds a bit for each lane.
+    #[inline(always)]
+    fn read_plain<S: Simd, V: SimdInt<S, Element = u8>, const BYTES: usize>(
         self,
         simd: S,
         text: &[u8],
         grid: &mut [u8],
-        [mut next, limit]: [Position; 2],
-    ) -> Position {
-        let Self { size, layout, lines, .. } = self;
-        let (row_text, row_grid) = (lines.row_bytes(size), layout.row / 8);
+        cursor: &mut Cursor,
+        limit: Position,
+    ) {
+        let Self { size, lines, .. } = self;
+        let (columns, len) = (size.columns as u8, lines.row_bytes(size) as u8);
         // A row of open cells and a row of rock, each with its line end.
-        let column = u8x32::from_fn(simd, |column| column as u8);
-        let line_end = column
-            .simd_eq(row_text as u8 - 1)
-            .select(u8x32::splat(simd, b'\n'), u8x32::splat(simd, b'\r'));
-        let is_cell = column.simd_lt(size.columns as u8);
-        let all_open = is_cell.select(u8x32::splat(simd, b'.'), line_end);
-        let all_rock = is_cell.select(u8x32::splat(simd, b'#'), line_end);
-        let (cells, beyond) = (bits::low(size.columns) as u32, !bits::low(row_text) as u32);
+        let lane = V::from_fn(simd, |lane| lane as u8);
+        let line_end = lane
+            .simd_eq(V::splat(simd, len - 1))
+            .select(V::splat(simd, b'\n'), V::splat(simd, b'\r'));
+        let is_cell = lane.simd_lt(V::splat(simd, columns));
+        let all_open = is_cell.select(V::splat(simd, b'.'), line_end);
+        let all_rock = is_cell.select(V::splat(simd, b'#'), line_end);
+        let (cells, line) = (bits::low(columns.into()), bits::low(len.into()));
 
-        let (mut at, mut out) = (0, 0);
-        while next.level <= limit.level {
-            let rows = if next.level < limit.level { size.rows } else { limit.row };
-            while next.row < rows {
+        let mut at = *cursor;
+        'levels: while at.next.level <= limit.level {
+            let mut rows = if at.next.level < limit.level { size.rows } else { limit.row };
+            // A last row without its gap is left for someone else.
+            let after_level = at.text + (size.rows - at.next.row) * usize::from(len);
+            if rows == size.rows && lines.gap > 0 && !is_line_end(&text[after_level..], lines) {
+                rows -= 1;
+            }
+            while at.next.row < rows {
                 let (Some(row), Some(room)) =
-                    (text.get(at..at + NARROW), grid.get_mut(out..out + 4))
+                    (text.get(at.text..at.text + V::LEN), grid.get_mut(at.grid..at.grid + BYTES))
                 else {
-                    return next;
+                    break 'levels;
                 };
                 prefetch(row, PREFETCH_BYTES);
-                let row = u8x32::from_slice(simd, row);
-                let (open, rock) = (
-                    row.simd_eq(all_open).to_bitmask() as u32,
-                    row.simd_eq(all_rock).to_bitmask() as u32,
-                );
-                if open | rock | beyond != u32::MAX {
-                    return next;
+                let row = V::from_slice(simd, row);
+                let (open, rock) =
+                    (row.simd_eq(all_open).to_bitmask(), row.simd_eq(all_rock).to_bitmask());
+                if line & !(open | rock) != 0 {
+                    break 'levels;
                 }
-                *room.first_chunk_mut().expect("four bytes") = (open & cells).to_le_bytes();
-                (at, out, next.row) = (at + row_text, out + row_grid, next.row + 1);
+                let word = (open & cells).to_le_bytes();
+                *room.first_chunk_mut::<BYTES>().expect("room") =
+                    *word.first_chunk().expect("a word");
+                self.pass_row(&mut at);
             }
             if rows < size.rows {
                 break;
             }
-            if lines.gap > 0 && !is_line_end(&text[at..], lines) {
-                return Position { row: rows - 1, ..next };
-            }
-            at += lines.gap;
-            out += layout.level / 8 - size.rows * row_grid;
-            next = Position::new(next.level + 1, 0, 0);
+            self.pass_level(&mut at);
         }
-        limit
+        *cursor = at;
     }
 
     /// Reads a row of any width, ends and all, with the gap after it if it is the last of a level.
