@@ -42,12 +42,12 @@ const fn standard(
 }
 
 pub(super) const JUDGE_SIZE: [Standard; 6] = [
-    standard("random", Family::Random, "30x30x30", Some("0-0.6"), 3000),
-    standard("mixed", Family::Mixed, "1-30x1-30x1-30", None, 15_000),
-    standard("critical", Family::Critical, "30x30x30", None, 2000),
-    standard("maze", Family::Maze, "29x29x29", None, 2000),
-    standard("snake", Family::Snake, "29x29x29", None, 2000),
-    standard("tiny", Family::Random, "1-5x1-5x1-5", None, 300_000),
+    standard("random", Family::Random, "30x30x30", Some("0-0.6"), 2000),
+    standard("mixed", Family::Mixed, "1-30x1-30x1-30", None, 10_000),
+    standard("critical", Family::Critical, "30x30x30", None, 1500),
+    standard("maze", Family::Maze, "29x29x29", None, 1500),
+    standard("snake", Family::Snake, "29x29x29", None, 1500),
+    standard("tiny", Family::Random, "1-5x1-5x1-5", None, 200_000),
 ];
 
 pub(super) const LARGE: [Standard; 6] = [
