@@ -1,13 +1,10 @@
 //! `dungeon show`: draws one case and a shortest route.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, bail};
 use dungeon_core::{Dungeon, Route};
-use dungeon_engine::Event;
-use dungeon_engine::internal::map_cases;
 use dungeon_judge::internal::answer_line;
 
 use crate::Status;
@@ -15,8 +12,8 @@ use crate::draw::picture::{self, Format};
 use crate::draw::terminal::{self, terminal_width};
 use crate::draw::window::Selection;
 use crate::flags::Reading;
+use crate::judging::{each_case, print};
 use crate::output::Output;
-use crate::progress::{Progress, Unit};
 use crate::source::Source;
 
 const EXAMPLES: &str = "\
@@ -68,9 +65,9 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         let options = text_options(&args, &dungeon);
         let title = if title.len() > options.width { title.replace(": ", ":\n") } else { title };
         let text = format!("{title}\n\n{}", terminal::render(&dungeon, route, &options)?);
-        match path.map_or_else(|| AutoStream::choice(&io::stdout()), |_| ColorChoice::Never) {
-            ColorChoice::Never => write!(output, "{}", anstream::adapter::strip_str(&text))?,
-            _ => output.write_all(text.as_bytes())?,
+        match path {
+            Some(_) => write!(output, "{}", anstream::adapter::strip_str(&text))?,
+            None => print(&text)?,
         }
     }
     output.finish()?;
@@ -100,24 +97,16 @@ fn text_options(args: &Args, dungeon: &Dungeon) -> terminal::Options {
 fn read_case(source: &Source, args: &Args) -> Result<(Dungeon, Option<Route>)> {
     let mut options = args.reading.options();
     options.cases = Some(args.case..=args.case);
-    let (mut progress, mut found) = (Progress::new(Unit::Bytes, args.reading.quiet), None);
-    let outcome = map_cases(
-        source.open()?,
+    let mut found = None;
+    each_case(
+        source,
         &options,
+        args.reading.quiet,
         |solver, dungeon| Ok((dungeon.try_clone()?, solver.route(dungeon)?)),
-        |event| {
-            match event {
-                Event::Case { value, .. } => found = Some(value),
-                Event::Warning(warning) if !args.reading.quiet => {
-                    progress.hide();
-                    source.warn(&warning);
-                }
-                Event::Progress { done, total } => progress.update(done, total),
-                _ => {}
-            }
-            Ok(())
+        |case| {
+            found = Some(case);
+            Ok(true)
         },
-    );
-    outcome.map_err(|error| source.error(error))?;
+    )?;
     found.with_context(|| format!("{}: there is no case {}", source.name(), args.case))
 }

@@ -40,6 +40,8 @@ Examples:
   dungeon bench judge.in --solver 'python=python3 bfs.py' --runs 3
   dungeon bench --threads 1,2,4 --baseline last-week.json";
 
+const FEWEST_TELLING_RUNS: u32 = 3;
+
 /// Time solvers against each other, checking every answer
 ///
 /// Our engine and the reference always take part. It exits 1 if a solver answers wrongly, crashes
@@ -152,6 +154,9 @@ pub(crate) fn run(args: Args) -> Result<Status> {
     };
     if let Some(threads) = args.threads.iter().find(|&&threads| threads > report.machine.cores) {
         args.warn(format_args!("{threads} threads are more than this machine runs at once"));
+    }
+    if args.runs < FEWEST_TELLING_RUNS {
+        args.warn(format_args!("fewer than {FEWEST_TELLING_RUNS} runs say little about the noise"));
     }
     args.print(&format!("Median ± spread on {}\n", table::conditions(&report)))?;
 
