@@ -69,7 +69,7 @@ fn fingerprint(mut text: impl Read) -> io::Result<(String, String)> {
 }
 
 #[test]
-#[ignore = "generates and solves 13 GB"]
+#[ignore = "generates 12 GB"]
 fn the_large_sets_have_their_hashes() -> io::Result<()> {
     let (folder, rows) = (tempfile::tempdir()?, rows(5));
     assert!(!rows.is_empty());
