@@ -52,7 +52,7 @@ pub mod internal {
     pub use crate::search::configure_solver;
     pub use crate::text::{
         DEFAULT_MAX_CELLS, Event, Form, MARGIN, Origin, Reader, Rules, Window, first_header,
-        last_header, same_kind,
+        last_header, same_kind, transcript,
     };
     pub use crate::vectors::{InstructionSet, Machine};
 }

@@ -13,6 +13,7 @@ mod split;
 mod symbol;
 #[cfg(test)]
 mod tests;
+mod transcript;
 mod write;
 
 use std::str::FromStr;
@@ -22,6 +23,7 @@ pub use fault::{Fault, Warning, same_kind};
 pub use place::{Origin, Place};
 pub use reader::{Event, Reader};
 pub use split::{first_header, last_header};
+pub use transcript::transcript;
 
 use crate::Dungeon;
 use crate::vectors::Machine;

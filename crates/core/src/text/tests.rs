@@ -1,53 +1,26 @@
 //! The reader gives the same results by every path, and the right ones.
 
+use super::transcript::Item;
 use super::*;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;
-
-#[derive(Debug, PartialEq)]
-enum Item {
-    Case(Dungeon),
-    Fault(Fault),
-    Warning(Warning),
-}
-
-/// Reads in windows of `step` bytes that show no more than the margins allow.
-fn read(text: &[u8], rules: Rules, step: usize) -> Vec<Item> {
-    let (mut reader, mut items) = (Reader::new(rules), Vec::new());
-    loop {
-        let at = reader.offset() as usize;
-        let (first, end) = (at.saturating_sub(MARGIN), text.len().min(at.saturating_add(step)));
-        let shown = &text[first..text.len().min(end + MARGIN)];
-        let window = Window {
-            text: shown,
-            base: first as u64,
-            end: end - first,
-            is_last: end == text.len(),
-        };
-        loop {
-            match reader.next(&window) {
-                Event::Case => items.push(Item::Case(reader.dungeon().clone())),
-                Event::Fault(fault) => items.push(Item::Fault(fault)),
-                Event::Warning(warning) => items.push(Item::Warning(warning)),
-                Event::Header => {}
-                Event::Starved => break,
-                Event::Done => return items,
-            }
-        }
-    }
-}
 
 const CANONICAL: Form = Form::Canonical { max_side: u64::MAX };
 
 /// Reads by the state machine alone, and checks that the fast paths agree.
 fn read_every_way(text: &[u8], form: Form, dice: &mut Dice) -> Vec<Item> {
     let rules = Rules { form, ..Rules::default() };
-    let expected = read(text, Rules { band_bytes: None, ..rules }, usize::MAX);
+    let expected = transcript(text, Rules { band_bytes: None, ..rules }, usize::MAX);
     for instructions in InstructionSet::all() {
         let machine = Machine { instructions, parallel: dice.below(2) == 0 };
         let rules = Rules { machine, band_bytes: Some(dice.pick(&[40, 300])), ..rules };
         let step = dice.pick(&[1, 7, 100, 1000, usize::MAX, usize::MAX]);
-        assert_eq!(read(text, rules, step), expected, "{step}, {rules:?}: {}", text.escape_ascii());
+        assert_eq!(
+            transcript(text, rules, step),
+            expected,
+            "{step}, {rules:?}: {}",
+            text.escape_ascii()
+        );
     }
     expected
 }
@@ -118,11 +91,12 @@ fn damaged_text_is_read_alike_by_every_path() {
             read_every_way(&text, Form::Tolerant, &mut dice);
 
             // Text is canonical exactly if writing what was read gives it back.
-            let rewritten =
-                read(&text, Rules::default(), usize::MAX).into_iter().map(|item| match item {
+            let rewritten = transcript(&text, Rules::default(), usize::MAX).into_iter().map(
+                |item| match item {
                     Item::Case(dungeon) => dungeon.to_string(),
                     _ => "not a case".into(),
-                });
+                },
+            );
             let is_canonical = (rewritten.collect::<String>() + "0 0 0\n").as_bytes() == text;
             let strict = read_every_way(&text, CANONICAL, &mut dice);
             let passes = strict.iter().all(|item| matches!(item, Item::Case(_)));
