@@ -12,8 +12,6 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 /// How a subcommand ended. An error that it returns is trouble too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
@@ -31,7 +29,7 @@ fn main() -> ExitCode {
         return status;
     }
     signals::turn_into_errors();
-    let status = match commands::Cli::parse().run() {
+    let status = match commands::Cli::run() {
         Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => Status::Success,
         Err(error) => {

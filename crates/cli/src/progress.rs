@@ -40,6 +40,8 @@ impl Progress {
             let style = ProgressStyle::with_template(template).expect("a valid template");
             let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
             let bar = bar.with_style(style).with_position(done);
+            // What was done before the bar appeared must not count as one instant's work.
+            bar.tick();
             bar.reset_eta();
             self.bar = Some(bar);
         }

@@ -61,12 +61,21 @@ enum Command {
 }
 
 impl Cli {
-    pub(crate) fn run(self) -> anyhow::Result<Status> {
-        let Some(command) = self.command else {
-            if let Some(first) = self.solve.files.first() {
-                refuse_mistyped_subcommand(first)?;
+    /// Parses the command line, and runs what it asks for.
+    pub(crate) fn run() -> anyhow::Result<Status> {
+        // Before parsing, or the flags of the subcommand that was meant would be refused first.
+        if let Some(first) = std::env::args_os().nth(1) {
+            refuse_mistyped_subcommand(first.as_ref())?;
+        }
+        let Self { command, solve } = Self::parse();
+        let Some(command) = command else {
+            if let Some(name) = solve.files.first().and_then(|file| file.to_str())
+                && Command::has_subcommand(name)
+                && !Path::new(name).exists()
+            {
+                bail!("the subcommand comes before its options: 'dungeon {name} ...'");
             }
-            return solve::run(self.solve);
+            return solve::run(solve);
         };
         match command {
             Command::Solve(args) => solve::run(args),
@@ -87,19 +96,22 @@ impl Cli {
     }
 }
 
-/// Fails if what was taken for a file is more likely meant as a subcommand.
-fn refuse_mistyped_subcommand(file: &Path) -> anyhow::Result<()> {
-    let is_word = |name: &&str| name.chars().all(|char| char.is_ascii_alphabetic());
-    let Some(word) = file.to_str().filter(is_word).filter(|_| !file.exists()) else {
+/// Fails if what would be taken for a file is more likely meant as a subcommand.
+fn refuse_mistyped_subcommand(first: &Path) -> anyhow::Result<()> {
+    let word = first.to_str().unwrap_or("-");
+    let is_word = word.chars().all(|char| char.is_ascii_alphabetic());
+    if !is_word || word == "help" || Command::has_subcommand(word) || first.exists() {
         return Ok(());
-    };
+    }
     let command = Cli::command();
     let names = command.get_subcommands().map(|command| command.get_name());
-    let likeness = |name: &str| strsim::jaro_winkler(&word.to_ascii_lowercase(), name);
+    let word = word.to_ascii_lowercase();
+    let abbreviates = |name: &str| {
+        let mut letters = word.chars();
+        word.starts_with(&name[..1]) && name.chars().all(|letter| letters.any(|other| other == letter))
+    };
+    let likeness = |name: &str| if abbreviates(name) { 1.0 } else { strsim::jaro_winkler(&word, name) };
     match names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(name) if name == word => {
-            bail!("the subcommand comes before its options: 'dungeon {name} ...'")
-        }
         Some(name) if likeness(name) > 0.75 => {
             bail!("'{word}' is neither a subcommand nor a file; did you mean 'dungeon {name}'?")
         }
