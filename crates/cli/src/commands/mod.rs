@@ -108,9 +108,11 @@ fn refuse_mistyped_subcommand(first: &Path) -> anyhow::Result<()> {
     let word = word.to_ascii_lowercase();
     let abbreviates = |name: &str| {
         let mut letters = word.chars();
-        word.starts_with(&name[..1]) && name.chars().all(|letter| letters.any(|other| other == letter))
+        word.starts_with(&name[..1])
+            && name.chars().all(|letter| letters.any(|other| other == letter))
     };
-    let likeness = |name: &str| if abbreviates(name) { 1.0 } else { strsim::jaro_winkler(&word, name) };
+    let likeness =
+        |name: &str| if abbreviates(name) { 1.0 } else { strsim::jaro_winkler(&word, name) };
     match names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(name) if likeness(name) > 0.75 => {
             bail!("'{word}' is neither a subcommand nor a file; did you mean 'dungeon {name}'?")
