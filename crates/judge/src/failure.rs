@@ -29,7 +29,7 @@ pub struct Failure {
     pub trial: Trial,
     /// How often those were run.
     pub runs: u32,
-    /// How many of the runs gave the verdict.
+    /// How many of the runs failed alike.
     pub failed_runs: u32,
     /// Whether shrinking came to its end, rather than to the end of its time.
     pub is_fully_shrunk: bool,
@@ -130,8 +130,7 @@ impl Inquiry {
     fn shrink_hang(&mut self, best: &mut Failing<Trial>) -> Result<bool, Stop> {
         let timeout = self.examiner.terms.timeout;
         let trivial = self.run(&[smallest()], timeout / 4)?;
-        let start_up =
-            if trivial.verdict == self.verdict { Duration::ZERO } else { trivial.run.wall };
+        let start_up = if self.is_alike(&trivial) { Duration::ZERO } else { trivial.run.wall };
         let short = (timeout / 20).max(4 * start_up).min(timeout);
         self.check_steadiness(&best.0, short)?;
         let ((cases, _), ending) =
@@ -160,11 +159,11 @@ impl Inquiry {
         let started = Instant::now();
         let (mut runs, mut failed_runs) = (1, 1);
         while runs <= repeats
-            && started.elapsed() < self.budget / 30
+            && started.elapsed() < self.budget / 60
             && let Some(trial) = unless_stopped(self.run(cases, time))?
         {
             runs += 1;
-            failed_runs += u32::from(trial.verdict == self.verdict);
+            failed_runs += u32::from(self.is_alike(&trial));
         }
         Ok((runs, failed_runs))
     }
@@ -179,11 +178,16 @@ impl Inquiry {
     fn fails(&mut self, cases: &[Case], time: Duration) -> Result<Option<Trial>, Stop> {
         for _ in 0..self.tries {
             let trial = self.run(cases, time)?;
-            if trial.verdict == self.verdict {
+            if self.is_alike(&trial) {
                 return Ok(Some(trial));
             }
         }
         Ok(None)
+    }
+
+    /// A queue that explodes breaks the limits on time and memory, and chance decides which first.
+    fn is_alike(&self, trial: &Trial) -> bool {
+        trial.verdict == self.verdict || (trial.verdict.is_exhaustion() && self.scope.is_costly)
     }
 
     /// A run that is cut short by the end of the step counts for nothing.

@@ -51,7 +51,8 @@ pub(crate) fn hints(
         Some(agreement(&predict(probe)?, &printed_on_probe, &probed.answers))
     };
     let best_agreement = |mistake: &Mistake| {
-        let orders = move_orders().take(if cells <= FEW_CELLS { usize::MAX } else { 1 });
+        let try_all = cells <= FEW_CELLS && mistake.model(max_side, SIX_MOVES).minds_move_order();
+        let orders = move_orders().take(if try_all { usize::MAX } else { 1 });
         orders.filter_map(|moves| agreement(mistake, moves)).fold(0.0, f64::max)
     };
     let scores: Vec<_> = MISTAKES.iter().map(best_agreement).collect();

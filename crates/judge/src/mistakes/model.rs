@@ -95,6 +95,11 @@ impl Model {
         Self { habits, room: [0; 3], cells: Vec::new(), marks: Vec::new(), queue: VecDeque::new() }
     }
 
+    /// Whether its answers depend on the order of its moves, which a sound BFS's do not.
+    pub(super) fn minds_move_order(&self) -> bool {
+        self.habits.order != Order::Oldest || !self.habits.clears_queue
+    }
+
     /// The line that it prints for the next case.
     pub(super) fn answer(&mut self, case: &Case) -> Result<String, Breakdown> {
         let case = case.reshaped((self.habits.header)(case.sides()));

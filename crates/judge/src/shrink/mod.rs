@@ -8,6 +8,9 @@
 mod edits;
 mod fresh_starts;
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+
 use crate::case::{Case, ROCK, Sides, distance, total_cells};
 
 /// What a candidate may be.
@@ -29,6 +32,14 @@ pub(crate) fn shrink<T, E>(
     scope: Scope,
     mut fails: impl FnMut(&[Case]) -> Result<Option<T>, E>,
 ) -> (Failing<T>, Result<(), E>) {
+    // Different edits often lead to the same candidate.
+    let (hasher, mut passed) = (RandomState::new(), HashSet::new());
+    let mut fails = |cases: &[Case]| {
+        let hash = hasher.hash_one(cases);
+        let evidence = if passed.contains(&hash) { None } else { fails(cases)? };
+        passed.extend(evidence.is_none().then_some(hash));
+        Ok(evidence)
+    };
     let mut shrinker = Shrinker { best: original, scope, fails: &mut fails };
     let ending = shrinker.run();
     (shrinker.best, ending)

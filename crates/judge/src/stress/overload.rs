@@ -60,9 +60,8 @@ fn search(
         }
         _ => run.wall.div_duration_f64(timeout),
     };
-    let idle_share = share_of_limit(idle);
-    let mut used = 0.0;
-    for part in batch.chunks(batch.len().div_ceil(parts as usize)) {
+    let (mut idle_share, mut total, mut used) = (share_of_limit(idle), 0.0, 0.0);
+    for (part, runs) in batch.chunks(batch.len().div_ceil(parts as usize)).zip(1..) {
         let tried = examiner.trial(part)?;
         if tried.verdict.is_exhaustion() && part.len() > 1 {
             return search(examiner, part, tried, idle, slowdown);
@@ -70,7 +69,10 @@ fn search(
         if tried.verdict != Verdict::Accepted {
             return Ok(Some((part.to_vec(), tried)));
         }
-        used += share_of_limit(&tried.run) - idle_share;
+        // One slow start must not hide the work of every part, so the quickest run counts as idle.
+        idle_share = idle_share.min(share_of_limit(&tried.run));
+        total += share_of_limit(&tried.run);
+        used = total - f64::from(runs) * idle_share;
         if used > GOOD_SHARE * (1.0 - idle_share) {
             return Ok(None);
         }
