@@ -1,6 +1,7 @@
 //! Flags and values that mean the same in every subcommand.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use dungeon_core::internal::DEFAULT_MAX_CELLS;
 use dungeon_engine::Options;
@@ -85,6 +86,17 @@ pub(crate) fn byte_size(text: &str) -> Result<u64, String> {
     }
 }
 
+/// Longer than this can only be a slip, and would overflow a clock's arithmetic in the end.
+const LONGEST_DURATION: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+
+/// Parses a time such as `500ms`, `2s` or `1h30m`. A bare number means seconds.
+pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| !time.is_zero() && *time <= LONGEST_DURATION)
+        .ok_or("expected a time above zero, such as 500ms, 2s or 5m")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,6 +110,16 @@ mod tests {
         }
         for text in ["", "0", "-1", "G", "1X", "1iB", "1e9", "NaN", "99999999T"] {
             assert!(byte_size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn durations() {
+        for (text, millis) in [("2", 2000), ("0.25", 250), ("1.5s", 1500), ("1m30s", 90_000)] {
+            assert_eq!(duration(text), Ok(Duration::from_millis(millis)));
+        }
+        for text in ["", "0", "0s", "-1", "NaN", "inf", "1e18", "fast"] {
+            assert!(duration(text).is_err(), "{text}");
         }
     }
 

@@ -1,12 +1,15 @@
 //! A case file named on the command line, and what is said about it.
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use dungeon_core::{Fault, Warning};
-use dungeon_engine::{Error, Input};
+use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
+use dungeon_engine::internal::map_cases;
+use dungeon_engine::{Error, Event, Input, Options};
 
+use crate::progress::{Progress, Unit};
 use crate::terminal::{self, Quoted};
 
 /// A file, or standard input.
@@ -51,6 +54,12 @@ impl Source {
         }
     }
 
+    /// Its bytes as they are, for whoever reads without the engine.
+    pub(crate) fn open_raw(&self) -> anyhow::Result<Box<dyn Read + Send>> {
+        let Some(path) = self.path() else { return Ok(Box::new(io::stdin())) };
+        Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", self.name()))?))
+    }
+
     pub(crate) fn warn(&self, warning: &Warning) {
         terminal::warn(format_args!("{}: {warning}", self.name()));
     }
@@ -75,4 +84,36 @@ impl Source {
             error => anyhow::Error::from(error).context(self.name()),
         }
     }
+}
+
+/// Does `task` for each case in parallel, and hands the results to `each` in order for as long
+/// as that returns true. Warnings and progress are shown on the way.
+pub(crate) fn each_case<T: Send>(
+    source: &Source,
+    options: &Options,
+    quiet: bool,
+    task: impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory> + Sync,
+    mut each: impl FnMut(T) -> anyhow::Result<bool>,
+) -> anyhow::Result<()> {
+    let mut progress = Progress::new(Unit::Bytes, quiet);
+    let mut early_end = None;
+    let outcome = map_cases(source.open()?, options, task, |event| {
+        match event {
+            Event::Case { value, .. } => match each(value) {
+                Ok(true) => {}
+                other => {
+                    early_end = Some(other.map(drop));
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
+            },
+            Event::Warning(warning) if !quiet => {
+                progress.hide();
+                source.warn(&warning);
+            }
+            Event::Progress { done, total } => progress.update(done, total),
+            _ => {}
+        }
+        Ok(())
+    });
+    early_end.unwrap_or_else(|| outcome.map(drop).map_err(|error| source.error(error)))
 }

@@ -42,6 +42,7 @@ pub mod internal {
     pub use crate::options::Tuning;
     pub use crate::pipeline::{ordered, thread_count};
     pub use crate::run::map_cases;
+    pub use crate::source::unpack;
 }
 
 /// Solves every case of the input, and calls `sink` on this thread with each event in order.

@@ -11,8 +11,8 @@ use crate::Status;
 use crate::flags::Reading;
 use crate::judging::flags::MaxSide;
 use crate::judging::wording::{count, grouped};
-use crate::judging::{each_case, print};
-use crate::source::Source;
+use crate::output::print;
+use crate::source::{Source, each_case};
 use crate::terminal::escape;
 
 const EXAMPLES: &str = "\

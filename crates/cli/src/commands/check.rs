@@ -1,19 +1,19 @@
 //! `dungeon check`: judges an output file, on its own or as the checker of a problem package.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::fs;
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use dungeon_engine::internal::unpack;
 use dungeon_judge::internal::{Case, Error, answer_line, disagreement, read_answers};
 use dungeon_judge::{Checker, Difference, Verdict};
-use flate2::bufread::MultiGzDecoder;
 
 use crate::flags::{Protocol, Reading};
 use crate::judging::flags::Exact;
 use crate::judging::wording::{self, count};
-use crate::judging::{each_case, print};
-use crate::source::Source;
+use crate::output::print;
+use crate::source::{Source, each_case};
 use crate::{Status, terminal};
 
 const EXAMPLES: &str = "\
@@ -172,22 +172,11 @@ impl StatedAnswers {
     }
 }
 
-/// Opens a file of answers. gzip and zstd are known by their first bytes.
+/// Opens a file of answers. gzip, zstd and UTF-16 are known by their first bytes.
 fn open(source: &Source, may_be_archive: bool) -> anyhow::Result<Box<dyn BufRead>> {
-    let open = || -> io::Result<Box<dyn BufRead>> {
-        let mut file: Box<dyn Read> = match source.path() {
-            Some(path) => Box::new(File::open(path)?),
-            None => Box::new(io::stdin()),
-        };
-        let mut magic = Vec::new();
-        file.by_ref().take(4).read_to_end(&mut magic)?;
-        let text = BufReader::new(io::Cursor::new(magic.clone()).chain(file));
-        Ok(match magic[..] {
-            _ if !may_be_archive => Box::new(text),
-            [0x1f, 0x8b, 8, _] => Box::new(BufReader::new(MultiGzDecoder::new(text))),
-            [0x28, 0xb5, 0x2f, 0xfd] => Box::new(BufReader::new(zstd::Decoder::with_buffer(text)?)),
-            _ => Box::new(text),
-        })
-    };
-    open().with_context(|| format!("cannot open {}", source.name()))
+    let mut bytes = source.open_raw()?;
+    if may_be_archive {
+        bytes = unpack(bytes).with_context(|| format!("cannot read {}", source.name()))?;
+    }
+    Ok(Box::new(BufReader::new(bytes)))
 }

@@ -1,7 +1,6 @@
 //! `dungeon reference`: the plain solver that all others are held against.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{BufReader, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -29,12 +28,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let source = Source::new(args.file.as_deref());
-    let input: Box<dyn Read> = match source.path() {
-        Some(path) => {
-            Box::new(File::open(path).with_context(|| format!("cannot open {}", source.name()))?)
-        }
-        None => Box::new(io::stdin()),
-    };
+    let input = source.open_raw()?;
     let mut output = Output::stdout();
     for minutes in reference::answers(BufReader::new(input)) {
         writeln!(output, "{}", answer_line(minutes.with_context(|| source.name())?))?;

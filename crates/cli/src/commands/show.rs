@@ -12,9 +12,8 @@ use crate::draw::picture::{self, Format};
 use crate::draw::terminal::{self, terminal_width};
 use crate::draw::window::Selection;
 use crate::flags::Reading;
-use crate::judging::{each_case, print};
-use crate::output::Output;
-use crate::source::Source;
+use crate::output::{Output, print};
+use crate::source::{Source, each_case};
 
 const EXAMPLES: &str = "\
 Examples:

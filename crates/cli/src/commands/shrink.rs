@@ -9,10 +9,12 @@ use dungeon_judge::internal::{Case, Oracle, Program, catch_interrupts, judge, re
 use serde_json::json;
 
 use crate::Status;
-use crate::judging::flags::{Testing, duration};
+use crate::flags::duration;
+use crate::judging::flags::Testing;
 use crate::judging::report::{Outcome, headline};
 use crate::judging::wording::count;
-use crate::judging::{json, print, read_cases};
+use crate::judging::{json, read_cases};
+use crate::output::print;
 use crate::source::Source;
 use crate::terminal::escape;
 

@@ -9,9 +9,8 @@ use dungeon_judge::internal::{Case, MISTAKES, SAMPLE, TestFile, answer_file, inp
 
 use crate::Status;
 use crate::judging::flags::MaxSide;
-use crate::judging::print;
 use crate::judging::wording::{count, mebibytes};
-use crate::output::Output;
+use crate::output::{Output, print};
 use crate::terminal::escape;
 
 const EXAMPLES: &str = "\

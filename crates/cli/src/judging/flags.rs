@@ -7,21 +7,10 @@ use std::time::Duration;
 use dungeon_judge::Rule;
 use dungeon_judge::internal::{LONGEST_SIDE, Oracle, Program, Terms};
 
-use crate::flags::byte_size;
+use crate::flags::{byte_size, duration};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY: u64 = 1 << 30;
-
-/// Longer than this can only be a slip, and would overflow a clock's arithmetic in the end.
-const LONGEST_DURATION: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
-
-/// Parses a time such as `500ms`, `2s` or `1h30m`. A bare number means seconds.
-pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
-    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
-    time.filter(|time| !time.is_zero() && *time <= LONGEST_DURATION)
-        .ok_or("expected a time above zero, such as 500ms, 2s or 5m")
-}
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct MaxSide {
@@ -96,20 +85,5 @@ impl Testing {
         words.extend(self.exact.exact.then(|| "--exact".into()));
         words.extend((!solver.is_empty()).then(|| "--".into()));
         Program::new(words.iter().chain(solver))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations() {
-        for (text, millis) in [("2", 2000), ("0.25", 250), ("1.5s", 1500), ("1m30s", 90_000)] {
-            assert_eq!(duration(text), Ok(Duration::from_millis(millis)));
-        }
-        for text in ["", "0", "0s", "-1", "NaN", "inf", "1e18", "fast"] {
-            assert!(duration(text).is_err(), "{text}");
-        }
     }
 }

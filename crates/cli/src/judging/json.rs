@@ -6,8 +6,8 @@ use dungeon_judge::Verdict;
 use dungeon_judge::internal::{Case, Coverage, Ending, Terms, Trial, total_cells};
 use serde_json::{Value, json};
 
-use super::print;
 use super::report::{Outcome, case_at_fault};
+use crate::output::print;
 
 const FORMAT_VERSION: u32 = 1;
 

@@ -30,6 +30,11 @@ impl Encoding {
     }
 }
 
+/// The text within `reader`, whether it is plain, an archive or UTF-16.
+pub fn unpack(reader: Reader) -> io::Result<Reader> {
+    Ok(decode(reader, true)?.0)
+}
+
 /// The text within `reader`, and the outermost encoding that it had.
 pub(super) fn decode(reader: Reader, convert_utf16: bool) -> io::Result<(Reader, Encoding)> {
     let (reader, outer) = sniff(reader)?;

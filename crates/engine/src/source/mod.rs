@@ -10,6 +10,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use decode::unpack;
 use dungeon_core::internal::Window;
 pub use input::Input;
 pub(crate) use input::Plain;

@@ -7,8 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::report::Report;
 use super::{chart, table};
-use crate::commands::generate::is_same_place;
-use crate::output::Output;
+use crate::output::{Output, is_same_place};
 use crate::source::Source;
 
 #[derive(clap::Args)]

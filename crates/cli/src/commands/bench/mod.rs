@@ -32,7 +32,7 @@ use self::report::{Entry, FORMAT_VERSION, Race, Report};
 use self::schedule::{Failure, Rounds};
 use self::workload::{JUDGE_SIZE, LARGE, Origin, STANDARD_SEED, Standard};
 use crate::source::Source;
-use crate::{Status, flags, judging, terminal};
+use crate::{Status, flags, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,7 +77,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
     /// The most wall time for one run, as in 500ms or 2m
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = judging::flags::duration)]
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = flags::duration)]
     timeout: Duration,
     #[command(flatten)]
     exports: export::Paths,
@@ -119,7 +119,7 @@ impl Args {
     /// The tables give way to an export that goes to standard output.
     fn print(&self, lines: &str) -> Result<()> {
         if !self.exports.take_stdout() {
-            return judging::print(lines);
+            return crate::output::print(lines);
         }
         terminal::note(lines.trim_end());
         Ok(())

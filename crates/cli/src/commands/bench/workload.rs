@@ -14,9 +14,8 @@ use dungeon_judge::internal::write_answer;
 
 use super::report::Workload;
 use crate::commands::generate::Stream;
-use crate::judging::each_case;
 use crate::output::Output;
-use crate::source::Source;
+use crate::source::{Source, each_case};
 use crate::terminal;
 
 pub(super) const STANDARD_SEED: u64 = 532;

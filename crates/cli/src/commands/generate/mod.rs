@@ -14,7 +14,7 @@ use dungeon_generate::{Family, Generator, Outcome, Recipe, Rock, Sizes};
 
 pub(super) use self::stream::Stream;
 use crate::flags::{self, Jobs};
-use crate::output::Output;
+use crate::output::{Output, is_same_place};
 use crate::{Status, terminal};
 
 const EXAMPLES: &str = "\
@@ -177,16 +177,4 @@ fn list() -> Result<Status> {
     }
     output.finish()?;
     Ok(Status::Success)
-}
-
-/// Whether two outputs, which need not exist yet, would replace or garble each other.
-pub(super) fn is_same_place(one: &Path, other: &Path) -> bool {
-    let resolved = |path: &Path| {
-        path.canonicalize().ok().or_else(|| {
-            let path = std::path::absolute(path).ok()?;
-            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-        })
-    };
-    let is_device = one.exists() && !one.is_file();
-    !is_device && resolved(one).is_some_and(|one| Some(one) == resolved(other))
 }

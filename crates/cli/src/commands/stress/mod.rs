@@ -20,11 +20,12 @@ use dungeon_judge::internal::{
 };
 use serde_json::json;
 
-use crate::flags::Jobs;
-use crate::judging::flags::{Testing, duration};
+use crate::flags::{Jobs, duration};
+use crate::judging::flags::Testing;
+use crate::judging::json;
 use crate::judging::report::Outcome;
 use crate::judging::wording::{count, seconds};
-use crate::judging::{json, print};
+use crate::output::print;
 use crate::progress::{Progress, Unit};
 use crate::{Status, terminal};
 

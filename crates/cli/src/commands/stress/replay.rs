@@ -9,7 +9,8 @@ use serde_json::json;
 use crate::Status;
 use crate::judging::flags::Testing;
 use crate::judging::report::{evidence, headline};
-use crate::judging::{json, print, read_cases, store};
+use crate::judging::{json, read_cases, store};
+use crate::output::print;
 use crate::source::Source;
 use crate::terminal::escape;
 

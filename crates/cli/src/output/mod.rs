@@ -1,14 +1,15 @@
 //! Where results go: standard output, or a file that is replaced only once it is complete.
 
+mod target;
+
 use std::fmt;
-use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, bail};
-use atomic_write_file::AtomicWriteFile;
-use flate2::write::GzEncoder;
 use same_file::Handle;
+use target::{Encoder, Target};
 
 use crate::source::Source;
 
@@ -114,94 +115,28 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     })
 }
 
-enum Target {
-    Stdout(io::Stdout),
-    /// A device or a named pipe, which cannot be replaced.
-    Direct(File),
-    Replace(AtomicWriteFile),
-}
-
-impl Target {
-    fn open(path: &Path) -> io::Result<Self> {
-        match fs::metadata(path) {
-            Ok(metadata) if !metadata.is_file() => {
-                File::options().write(true).open(path).map(Self::Direct)
-            }
-            // A symbolic link stays, and what it points to is replaced.
-            Ok(_) => AtomicWriteFile::open(fs::canonicalize(path)?).map(Self::Replace),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            Err(_) => match fs::read_link(path) {
-                Ok(link) => Self::open(&path.with_file_name(link)),
-                Err(_) => AtomicWriteFile::open(path).map(Self::Replace),
-            },
-        }
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stdout(stdout) => stdout,
-            Self::Direct(file) => file,
-            Self::Replace(file) => file,
-        }
+/// Writes a report to standard output, with its styles where they are wanted. A closed pipe is
+/// not an error here, since the exit status must still tell of a finding.
+pub(crate) fn print(report: &str) -> anyhow::Result<()> {
+    let mut output = Output::stdout();
+    let written = match AutoStream::choice(&io::stdout()) {
+        ColorChoice::Never => write!(output, "{}", anstream::adapter::strip_str(report)),
+        _ => output.write_all(report.as_bytes()),
+    };
+    match written.and_then(|()| output.finish()).map_err(anyhow::Error::from) {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        other => other,
     }
 }
 
-impl Write for Target {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
-    }
-}
-
-enum Encoder {
-    Plain(Target),
-    Gzip(GzEncoder<Target>),
-    Zstd(zstd::Encoder<'static, Target>),
-}
-
-impl Encoder {
-    fn for_path(path: &Path, target: Target) -> io::Result<Self> {
-        Ok(match path.extension().and_then(|extension| extension.to_str()) {
-            Some("gz") => Self::Gzip(GzEncoder::new(target, flate2::Compression::new(2))),
-            Some("zst") => {
-                let mut encoder = zstd::Encoder::new(target, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                encoder.include_checksum(true)?;
-                Self::Zstd(encoder)
-            }
-            _ => Self::Plain(target),
+/// Whether two outputs, which need not exist yet, would replace or garble each other.
+pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
+    let resolved = |path: &Path| {
+        path.canonicalize().ok().or_else(|| {
+            let path = std::path::absolute(path).ok()?;
+            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
         })
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Plain(target) => target,
-            Self::Gzip(encoder) => encoder,
-            Self::Zstd(encoder) => encoder,
-        }
-    }
-
-    fn finish(self) -> io::Result<()> {
-        let target = match self {
-            Self::Plain(target) => target,
-            Self::Gzip(encoder) => encoder.finish()?,
-            Self::Zstd(encoder) => encoder.finish()?,
-        };
-        match target {
-            Target::Replace(file) => file.commit(),
-            mut stream => stream.flush(),
-        }
-    }
-}
-
-impl Write for Encoder {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
-    }
+    };
+    let is_device = one.exists() && !one.is_file();
+    !is_device && resolved(one).is_some_and(|one| Some(one) == resolved(other))
 }
