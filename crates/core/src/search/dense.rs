@@ -23,8 +23,9 @@ use crate::{Dungeon, Move, OutOfMemory, bits};
 
 pub(super) const VECTOR: usize = 64;
 
-/// Seeing whether the balls still grow, and how much, is a sweep too. So it is done only this often.
-const SWEEPS_PER_REVIEW: usize = 6;
+/// Seeing whether the balls still grow, and how much, is a sweep too. So it is done only this often,
+/// and less often as the search goes on.
+const SWEEPS_PER_REVIEW: u64 = 6;
 
 pub(super) enum Verdict {
     Settled(Option<u64>),
@@ -83,7 +84,7 @@ impl Balls {
             widen(dungeon.start.min(dungeon.exit) / 8..dungeon.start.max(dungeon.exit) / 8 + 1);
         let (mut counts, mut bytes_swept) = ([0; 2], 0);
         loop {
-            for _ in 0..SWEEPS_PER_REVIEW {
+            for _ in 0..SWEEPS_PER_REVIEW + minutes / 32 * 2 {
                 reach = widen(reach);
                 bytes_swept += reach.len();
                 let (memory, bitsets) = (&mut *self.memory, [now, next]);

@@ -186,6 +186,11 @@ impl Rows {
         let all_rock = is_cell.select(V::splat(simd, b'#'), line_end);
         let (cells, line) = (bits::low(columns.into()), bits::low(len.into()));
 
+        let Some((last_text, last_grid)) =
+            text.len().checked_sub(V::LEN).zip(grid.len().checked_sub(BYTES))
+        else {
+            return;
+        };
         let mut at = *cursor;
         'levels: while at.next.level <= limit.level {
             let mut rows = if at.next.level < limit.level { size.rows } else { limit.row };
@@ -195,11 +200,11 @@ impl Rows {
                 rows -= 1;
             }
             while at.next.row < rows {
-                let (Some(row), Some(room)) =
-                    (text.get(at.text..at.text + V::LEN), grid.get_mut(at.grid..at.grid + BYTES))
-                else {
+                if at.text > last_text || at.grid > last_grid {
                     break 'levels;
-                };
+                }
+                let (row, room) =
+                    (&text[at.text..at.text + V::LEN], &mut grid[at.grid..at.grid + BYTES]);
                 prefetch(row, PREFETCH_BYTES);
                 let row = V::from_slice(simd, row);
                 let (open, rock) =
