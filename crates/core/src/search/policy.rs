@@ -60,7 +60,7 @@ impl Default for Budgets {
             flood_columns: 128,
             flood_passes: 12,
             flood_fills: 5,
-            cells_per_brick: 3,
+            cells_per_brick: 2,
             cells_per_rod_brick: 0,
             review_minutes: 64,
             work_alone: 20_000,

@@ -2,7 +2,7 @@
 //!
 //! All the cells of a brick take their step at once: shifts move them within it, and what would
 //! leave by a face is handed to the brick behind that face. It costs about as much per brick as a
-//! narrow front does for three cells.
+//! narrow front does for two cells.
 
 use fearless_simd::{Simd, prelude::*, u64x8};
 

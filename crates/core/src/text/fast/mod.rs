@@ -3,12 +3,16 @@
 
 mod pocket;
 mod rows;
+mod template;
 
 use fearless_simd::{Simd, prelude::*, u8x64};
 pub(super) use pocket::read_pocket;
 pub(super) use rows::{Ends, Rows};
 
 use crate::{Size, bits};
+
+/// The processor's own prefetching stops at the end of each page.
+const PREFETCH_BYTES: usize = 4096;
 
 /// How the rows of a case are laid out in its text.
 #[derive(Clone, Copy, Debug)]

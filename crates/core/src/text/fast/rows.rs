@@ -5,15 +5,13 @@
 
 use fearless_simd::{Simd, prelude::*, u8x32, u8x64};
 
-use super::{Lines, classify};
+use super::template::Template;
+use super::{Lines, PREFETCH_BYTES, classify};
 use crate::layout::Layout;
 use crate::prefetch::prefetch;
 use crate::text::symbol::Cell;
 use crate::vectors::{Machine, vectorised};
 use crate::{Position, Size, bits};
-
-/// The processor's own prefetching stops at the end of each page.
-const PREFETCH_BYTES: usize = 4096;
 
 /// The start and the exit, as far as they have been met.
 pub(in crate::text) type Ends = [Option<Position>; 2];
@@ -141,7 +139,7 @@ impl Rows {
                 *ends = known;
                 break;
             }
-            self.pass_row(&mut cursor);
+            self.pass_rows(&mut cursor, 1);
             if cursor.next.row == self.size.rows {
                 self.pass_level(&mut cursor);
             }
@@ -150,10 +148,10 @@ impl Rows {
     }
 
     #[inline(always)]
-    fn pass_row(self, cursor: &mut Cursor) {
-        cursor.next.row += 1;
-        cursor.text += self.lines.row_bytes(self.size);
-        cursor.grid += self.layout.row / 8;
+    fn pass_rows(self, cursor: &mut Cursor, rows: usize) {
+        cursor.next.row += rows;
+        cursor.text += rows * self.lines.row_bytes(self.size);
+        cursor.grid += rows * (self.layout.row / 8);
     }
 
     #[inline(always)]
@@ -163,8 +161,7 @@ impl Rows {
         cursor.grid += (self.layout.level - self.size.rows * self.layout.row) / 8;
     }
 
-    /// Reads rows that fit in a vector, for as long as they have only rock and open cells. Most of
-    /// the text of judge-size cases passes through this loop. `BYTES` holds a bit for each lane.
+    /// Reads rows that fit in a vector, for as long as they have only rock and open cells.
     #[inline(always)]
     fn read_plain<S: Simd, V: SimdInt<S, Element = u8>, const BYTES: usize>(
         self,
@@ -174,50 +171,19 @@ impl Rows {
         cursor: &mut Cursor,
         limit: Position,
     ) {
-        let Self { size, lines, .. } = self;
-        let (columns, len) = (size.columns as u8, lines.row_bytes(size) as u8);
-        // A row of open cells and a row of rock, each with its line end.
-        let lane = V::from_fn(simd, |lane| lane as u8);
-        let line_end = lane
-            .simd_eq(V::splat(simd, len - 1))
-            .select(V::splat(simd, b'\n'), V::splat(simd, b'\r'));
-        let is_cell = lane.simd_lt(V::splat(simd, columns));
-        let all_open = is_cell.select(V::splat(simd, b'.'), line_end);
-        let all_rock = is_cell.select(V::splat(simd, b'#'), line_end);
-        let (cells, line) = (bits::low(columns.into()), bits::low(len.into()));
-
-        let Some((last_text, last_grid)) =
-            text.len().checked_sub(V::LEN).zip(grid.len().checked_sub(BYTES))
-        else {
-            return;
-        };
+        let Self { size, layout, lines, .. } = self;
+        let template = Template::<S, V, BYTES>::new(simd, size.columns, lines, layout);
         let mut at = *cursor;
-        'levels: while at.next.level <= limit.level {
+        while at.next.level <= limit.level {
             let mut rows = if at.next.level < limit.level { size.rows } else { limit.row };
             // A last row without its gap is left for someone else.
-            let after_level = at.text + (size.rows - at.next.row) * usize::from(len);
+            let after_level = at.text + (size.rows - at.next.row) * lines.row_bytes(size);
             if rows == size.rows && lines.gap > 0 && !is_line_end(&text[after_level..], lines) {
                 rows -= 1;
             }
-            while at.next.row < rows {
-                if at.text > last_text || at.grid > last_grid {
-                    break 'levels;
-                }
-                let (row, room) =
-                    (&text[at.text..at.text + V::LEN], &mut grid[at.grid..at.grid + BYTES]);
-                prefetch(row, PREFETCH_BYTES);
-                let row = V::from_slice(simd, row);
-                let (open, rock) =
-                    (row.simd_eq(all_open).to_bitmask(), row.simd_eq(all_rock).to_bitmask());
-                if line & !(open | rock) != 0 {
-                    break 'levels;
-                }
-                let word = (open & cells).to_le_bytes();
-                *room.first_chunk_mut::<BYTES>().expect("room") =
-                    *word.first_chunk().expect("a word");
-                self.pass_row(&mut at);
-            }
-            if rows < size.rows {
+            let taken = template.read(&text[at.text..], &mut grid[at.grid..], rows - at.next.row);
+            self.pass_rows(&mut at, taken);
+            if at.next.row < size.rows {
                 break;
             }
             self.pass_level(&mut at);
