@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod signals;
 mod source;
+mod spreadsheet;
 mod terminal;
 
 use std::process::ExitCode;

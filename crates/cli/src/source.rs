@@ -41,23 +41,29 @@ impl Source {
     }
 
     pub(crate) fn open(&self) -> anyhow::Result<Input> {
-        match self.path() {
-            Some(path) => Input::open(path).with_context(|| format!("cannot open {}", self.name())),
-            None => {
-                if io::stdin().is_terminal() {
-                    terminal::note(
-                        "Reading cases from the terminal (standard input); end with Ctrl-D, or see 'dungeon --help'.",
-                    );
-                }
-                Ok(Input::stdin())
-            }
-        }
+        self.open_with(|path| Input::open(path), Input::stdin)
     }
 
     /// Its bytes as they are, for whoever reads without the engine.
     pub(crate) fn open_raw(&self) -> anyhow::Result<Box<dyn Read + Send>> {
-        let Some(path) = self.path() else { return Ok(Box::new(io::stdin())) };
-        Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", self.name()))?))
+        type Raw = Box<dyn Read + Send>;
+        self.open_with(|path| Ok(Box::new(File::open(path)?) as Raw), || Box::new(io::stdin()))
+    }
+
+    fn open_with<T>(
+        &self,
+        file: impl FnOnce(&Path) -> io::Result<T>,
+        stdin: impl FnOnce() -> T,
+    ) -> anyhow::Result<T> {
+        if let Some(path) = self.path() {
+            return file(path).with_context(|| format!("cannot open {}", self.name()));
+        }
+        if io::stdin().is_terminal() {
+            terminal::note(
+                "Reading standard input from the terminal; Ctrl-D ends it. See 'dungeon --help'.",
+            );
+        }
+        Ok(stdin())
     }
 
     pub(crate) fn warn(&self, warning: &Warning) {

@@ -124,7 +124,8 @@ fn a_fault_deep_in_a_large_file_keeps_its_place() {
 
 #[test]
 fn the_wrong_kind_of_file_is_refused_and_an_empty_one_is_not() {
-    let refusals: [(&[u8], &str); 4] = [
+    let refusals: [(&[u8], &str); 5] = [
+        (b"1,1,2\nSE\n", "line 1, column 1, case 1: expected a header"),
         (b"#include <cstdio>\nint main() {}\n", "is this the right file?"),
         (b"\x7fELF\x02\x01\x01\0", "binary data"),
         (b"S..\n..E\n", "found a row of cells"),

@@ -98,6 +98,13 @@ fn stats_limits_and_missing_cases() {
         ],
         [0, 2]
     );
+    assert!(dungeon(&["--stats", "--case", "1"], CASES).stderr.contains("bytes: 20\n"));
+    let beyond_memory =
+        dungeon(&["--max-cells", &u64::MAX.to_string()], "4294967295 4294967295 1\nS\n");
+    assert!(
+        beyond_memory.stderr.contains("line 1, column 1, case 1: a dungeon of size"),
+        "{beyond_memory:?}"
+    );
     for subcommand in ["solve", "fmt"] {
         let beyond = dungeon(&[subcommand, "--case", "4"], CASES);
         assert!(

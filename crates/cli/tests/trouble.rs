@@ -89,6 +89,13 @@ fn a_closed_pipe_ends_the_run_quietly() {
     fs::write(folder.path().join("many"), CASE.repeat(300_000)).unwrap();
     let ran = shell(&folder, "{ $0 many; echo $? >&2; } | head -n 1");
     assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), (ANSWER, "0\n"));
+
+    // What has gone wrong by then still counts.
+    let status = |args| {
+        shell(&folder, &format!("{{ $0 {args} 2> /dev/null; echo $? >&2; }} | head -n 1")).stderr
+    };
+    assert_eq!(status("--keep-going faulty many"), "2\n");
+    assert_eq!(status("gen --seed 1 --cases 5000 --answers out"), "2\n");
 }
 
 #[test]
@@ -121,4 +128,26 @@ fn a_case_that_does_not_fit_in_memory() {
     let ran = shell(&folder(), script);
     assert_trouble(&ran, "not enough memory for case 2");
     assert_eq!(ran.stdout, ANSWER);
+}
+
+#[test]
+fn a_descriptor_is_written_to_and_not_replaced() {
+    let folder = folder();
+    assert_eq!(
+        shell(&folder, "$0 sound -o /dev/stderr 2>> out && $0 sound -o /dev/fd/3 3>> out").status,
+        0
+    );
+    assert_eq!(read(&folder, "out"), format!("old{ANSWER}{ANSWER}"));
+    assert_trouble(&dungeon_in(&folder, &["sound", "-o", "new/"]), "is a directory");
+}
+
+#[test]
+fn results_that_are_far_larger_than_their_text_fit_in_little_memory() {
+    let folder = folder();
+    fs::write(folder.path().join("tiny"), CASE.repeat(1_000_000)).unwrap();
+    fs::write(folder.path().join("bad"), CASE.replace('E', ".").repeat(1_000_000)).unwrap();
+    for (args, status) in [("fmt tiny", 0), ("--route tiny", 0), ("validate bad", 1)] {
+        let ran = shell(&folder, &format!("ulimit -d 50000; $0 {args} -q -j 1 > /dev/null"));
+        assert_eq!(ran.status, status, "{args}: {}", ran.stderr);
+    }
 }

@@ -13,6 +13,12 @@ pub(crate) const SLACK: usize = 64;
 /// The most bits in a pocket layout.
 pub(crate) const POCKET_BITS: usize = 127;
 
+/// The most bytes in a grid. No index can overflow then, in the text or in any kernel.
+const MOST_BYTES: usize = usize::MAX >> 8;
+
+/// A dungeon of so many cells has a layout, whatever its shape.
+pub(crate) const ADDRESSABLE_CELLS: u64 = MOST_BYTES as u64 / 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     /// The step from a row to the next, in bits.
@@ -36,7 +42,7 @@ impl Layout {
         let tight = size.rows.saturating_add(1).saturating_mul(row);
         let waste = tight.wrapping_neg() % 64;
         let level = if waste <= tight / 8 { tight.saturating_add(waste) } else { tight };
-        if level.saturating_mul(size.levels) > usize::MAX >> 8 {
+        if level.saturating_mul(size.levels) > MOST_BYTES {
             return Err(OutOfMemory);
         }
         Ok(Self { row: row * 8, level: level * 8, is_pocket: false })

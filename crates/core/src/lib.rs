@@ -1,7 +1,7 @@
 //! Dungeons as bit grids, their text format, and an exact search for the shortest way out.
 //!
 //! A dungeon is a block of cells with one start and one exit. A move goes to one of the six
-//! neighbours that is not rock, and takes a minute. This crate does no I/O and starts no threads;
+//! neighbours that is not rock, and takes a minute. Nothing here does I/O or starts a thread;
 //! `dungeon-engine` solves whole files.
 //!
 //! Parse a dungeon and solve it:

@@ -9,11 +9,20 @@ use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
 use crate::Options;
 use crate::source::Piece;
 
+/// A fault takes far more memory than its text, so a batch ends after this many.
+const MOST_NOTES: usize = 1024;
+
+/// How many times more memory to allow for results than for their text. One that owns memory, like
+/// a route or a dungeon, is many times the size of a tiny case.
+pub(crate) const fn growth<T>() -> usize {
+    if std::mem::needs_drop::<T>() { 16 } else { 1 }
+}
+
 pub(crate) enum Job<T> {
     /// Cases to read and solve: from the header at `from` to the one at `until`, or to the end.
     Chunk { piece: Piece, from: u64, until: Option<u64> },
-    /// A case that has been read already, after `before` others by the same reader.
-    Case { dungeon: Dungeon, before: u64, parallel: bool },
+    /// A case that has been read already, up to `offset` and after `before` others by the same reader.
+    Case { dungeon: Dungeon, before: u64, offset: u64, parallel: bool },
     /// News that only needs its place in the order.
     Pass(Batch<T>),
 }
@@ -26,7 +35,9 @@ pub(crate) struct Batch<T> {
     /// Everything else, each with the number of values that come before it.
     pub(crate) notes: Vec<(usize, Note)>,
     /// The offset reached.
-    pub(crate) offset: Option<u64>,
+    pub(crate) offset: u64,
+    /// The part of a chunk that did not fit in this batch, for whoever takes it to do next.
+    pub(crate) rest: Option<Box<Job<T>>>,
 }
 
 pub(crate) enum Note {
@@ -44,8 +55,8 @@ pub(crate) enum Note {
 }
 
 impl<T> Batch<T> {
-    pub(crate) fn new(offset: Option<u64>) -> Self {
-        Self { before: 0, values: Vec::new(), notes: Vec::new(), offset }
+    pub(crate) fn new(offset: u64) -> Self {
+        Self { before: 0, values: Vec::new(), notes: Vec::new(), offset, rest: None }
     }
 
     pub(crate) fn with(mut self, note: Note) -> Self {
@@ -75,9 +86,9 @@ impl Scratch {
     ) -> Batch<T> {
         match job {
             Job::Pass(batch) => batch,
-            Job::Case { dungeon, before, parallel } => {
+            Job::Case { dungeon, before, offset, parallel } => {
                 configure_solver(&mut self.solver, options.search, options.machine(parallel));
-                let batch = Batch { before, ..Batch::new(None) };
+                let batch = Batch { before, ..Batch::new(offset) };
                 match task(&mut self.solver, &dungeon) {
                     Ok(value) => Batch { values: vec![value], ..batch },
                     Err(_) => batch.with(Note::OutOfMemory),
@@ -85,12 +96,16 @@ impl Scratch {
             }
             Job::Chunk { piece, from, until } => {
                 configure_solver(&mut self.solver, options.search, options.machine(false));
-                let range = from..until.unwrap_or(piece.end_offset());
-                piece.prepare(range.clone());
+                piece.prepare(from..until.unwrap_or(piece.end_offset()));
                 let values = emptied.try_recv().unwrap_or_default();
-                let batch =
-                    self.read_chunk(&piece, from..until.unwrap_or(u64::MAX), options, task, values);
-                piece.release(range);
+                let range = from..until.unwrap_or(u64::MAX);
+                let mut batch = self.read_chunk(&piece, range.clone(), options, task, values);
+                piece.release(from..batch.offset);
+                if matches!(batch.notes.last(), Some((_, Note::HandOver(_))))
+                    && batch.offset < range.end
+                {
+                    batch.rest = Some(Box::new(Job::Chunk { piece, from: batch.offset, until }));
+                }
                 batch
             }
         }
@@ -107,9 +122,11 @@ impl Scratch {
         let (rules, window) = (options.rules(false), piece.window());
         let reader = self.reader.get_or_insert_with(|| Reader::new(rules));
         reader.restart(rules, from);
-        let mut batch = Batch { values, ..Batch::new(None) };
+        let mut batch = Batch { values, ..Batch::new(from) };
         let last = loop {
-            if reader.offset() >= until && reader.is_at_header() {
+            if (reader.offset() >= until || batch.notes.len() >= MOST_NOTES)
+                && reader.is_at_header()
+            {
                 break Note::HandOver(reader.progress());
             }
             match reader.next(&window) {
@@ -125,6 +142,6 @@ impl Scratch {
                 Event::Starved => break Note::Changed,
             }
         };
-        Batch { offset: Some(reader.offset()), ..batch.with(last) }
+        Batch { offset: reader.offset(), ..batch.with(last) }
     }
 }

@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use dungeon_core::internal::{Event, Reader, last_header};
 
 use crate::Options;
-use crate::batch::{Batch, Job, Note};
+use crate::batch::{Batch, Job, Note, growth};
 use crate::pipeline::{BARRIER, Workers};
 use crate::source::{Piece, Source};
 
@@ -149,7 +149,10 @@ impl<'a, T> Jobs<'a, T> {
         let end = until.unwrap_or(piece.end_offset());
         self.restart(end);
         self.is_done = until.is_none();
-        Some((Job::Chunk { piece: piece.clone(), from, until }, (end - from) as usize))
+        Some((
+            Job::Chunk { piece: piece.clone(), from, until },
+            (end - from) as usize * growth::<T>(),
+        ))
     }
 
     fn hand_over(&mut self) -> (Job<T>, usize) {
@@ -191,7 +194,12 @@ impl<'a, T> Jobs<'a, T> {
                 let bytes = (self.reader.offset() - self.case_from) as usize;
                 let parallel = bytes > self.workers.threshold && self.workers.pool().is_some();
                 (
-                    Job::Case { dungeon: self.reader.take_dungeon(), before: cases - 1, parallel },
+                    Job::Case {
+                        dungeon: self.reader.take_dungeon(),
+                        before: cases - 1,
+                        offset: self.reader.offset(),
+                        parallel,
+                    },
                     bytes,
                 )
             }
@@ -200,18 +208,25 @@ impl<'a, T> Jobs<'a, T> {
                 self.pass(Note::Fault(fault))
             }
             Event::Warning(warning) => self.pass(Note::Warning(warning)),
-            Event::Done => {
-                self.is_done = true;
-                self.pass(Note::Done(self.reader.progress()))
+            Event::Done => self.end(),
+            // Whoever types `0 0 0` expects the program to end. A pipe is read on, so that it gets
+            // the same warning as a file would.
+            Event::Starved if self.reader.is_terminated() && self.source.is_terminal() => {
+                self.end()
             }
             Event::Starved if is_stalled => (self.pass(Note::Waiting).0, BARRIER),
-            Event::Starved => (Job::Pass(Batch::new(Some(self.reader.offset()))), 0),
+            Event::Starved => (Job::Pass(Batch::new(self.reader.offset())), 0),
             Event::Case | Event::Header => return None,
         })
     }
 
+    fn end(&mut self) -> (Job<T>, usize) {
+        self.is_done = true;
+        self.pass(Note::Done(self.reader.progress()))
+    }
+
     fn pass(&self, note: Note) -> (Job<T>, usize) {
-        (Job::Pass(Batch::new(Some(self.reader.offset())).with(note)), 0)
+        (Job::Pass(Batch::new(self.reader.offset()).with(note)), 0)
     }
 }
 

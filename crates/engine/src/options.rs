@@ -26,8 +26,8 @@ pub struct Options {
     pub map_files: bool,
     /// How cases are searched.
     pub search: Search,
-    /// Only these cases, counted from 1. Earlier ones are read but not solved, and later ones are
-    /// not read.
+    /// Only these cases, counted from 1. Earlier ones are read but not solved. Later ones are not
+    /// read, except that an archive is unpacked to its end to see that it is sound.
     pub cases: Option<RangeInclusive<u64>>,
     /// Only this part of the input, which must be an uncompressed file or bytes in memory.
     pub shard: Option<Shard>,
@@ -52,13 +52,15 @@ impl Default for Options {
 }
 
 impl Options {
-    /// These options, with chunks small enough that every thread gets several of this text.
-    pub(crate) fn for_text_of(&self, bytes: u64) -> Self {
+    /// These options, with chunks small enough that every thread gets several of this text, and
+    /// that results which are `growth` times as large still fit.
+    pub(crate) fn for_text_of(&self, bytes: u64, growth: usize) -> Self {
         let mut options = self.clone();
+        let chunk = &mut options.tuning.chunk_bytes;
+        *chunk = chunk.div_ceil(growth);
         if bytes > WORTH_THREADS as u64 {
             let share = bytes / (CHUNKS_PER_THREAD * thread_count(self.threads) as u64);
-            options.tuning.chunk_bytes =
-                share.max(WORTH_THREADS as u64).min(self.tuning.chunk_bytes as u64) as usize;
+            *chunk = share.max(WORTH_THREADS as u64).min(*chunk as u64) as usize;
         }
         options
     }

@@ -5,7 +5,7 @@ use std::io;
 use dungeon_core::internal::{Origin, same_kind};
 use dungeon_core::{Dungeon, OutOfMemory, Solver, Warning};
 
-use crate::batch::{Batch, Note, Scratch};
+use crate::batch::{Batch, Note, Scratch, growth};
 use crate::chunks::Jobs;
 use crate::pipeline::{WORTH_THREADS, Workers};
 use crate::{Error, Event, Input, Options, Summary};
@@ -34,7 +34,7 @@ pub fn map_cases<T: Send>(
         }
     };
     let total = opened.seekable().ok().map(|text| stop.unwrap_or(text.len()).saturating_sub(from));
-    let options = &options.for_text_of(total.unwrap_or(0));
+    let options = &options.for_text_of(total.unwrap_or(0), growth::<T>());
     let origin = if options.shard.is_some() { Origin::unknown(from) } else { Origin::BEGINNING };
     let mut tally = Tally {
         options,
@@ -52,17 +52,23 @@ pub fn map_cases<T: Send>(
     // Vectors of results go back to the threads, which spares the faults of fresh pages.
     let (recycle, emptied) = crossbeam_channel::bounded(RECYCLED_VECTORS);
     let work = |scratch: &mut Scratch, job| scratch.work(job, options, &task, &emptied);
-    let deliver = |mut batch: Batch<T>| {
+    let mut own_scratch = Scratch::default();
+    let deliver = |mut batch: Batch<T>| loop {
         tally.settle(&mut batch)?;
         if batch.values.capacity() > 1 {
             let _ = recycle.try_send(batch.values);
         }
-        Ok(())
+        match batch.rest {
+            Some(rest) => batch = work(&mut own_scratch, *rest),
+            None => return Ok(()),
+        }
     };
     match workers.run(&mut jobs, work, deliver) {
         Ok(()) => jobs.error.map_or(Ok(tally.summary), |error| Err(Error::Read(error))),
         Err(Halt::Error(error)) => Err(error),
-        Err(Halt::Enough) => Ok(tally.summary),
+        Err(Halt::Enough) => {
+            jobs.source.verify(jobs.error).map(|()| tally.summary).map_err(Error::Read)
+        }
         Err(Halt::Done) if stop.is_some() => Err(Error::Unshardable(
             "there are cases after a '0 0 0', which a whole run ignores and later shards would answer",
         )),
@@ -105,9 +111,7 @@ impl<Sink> Tally<'_, Sink> {
     where
         Sink: FnMut(Event<T>) -> io::Result<()>,
     {
-        if let Some(offset) = batch.offset {
-            self.summary.bytes = offset - self.from;
-        }
+        self.summary.bytes = batch.offset - self.from;
         let last = self.options.cases.as_ref().map_or(u64::MAX, |chosen| *chosen.end());
         let mut number = self.origin.cases() + batch.before;
         let (count, mut values) = (batch.values.len(), batch.values.drain(..));

@@ -39,6 +39,7 @@ impl Shard {
     }
 
     /// This shard's part of `0..total`. The parts of all shards, in order, make up the whole.
+    #[doc(hidden)]
     pub fn part_of(self, total: u64) -> std::ops::Range<u64> {
         let edge =
             |index| (u128::from(total) * u128::from(index)).div_ceil(u128::from(self.count)) as u64;

@@ -232,8 +232,9 @@ fn a_damaged_archive_is_an_error_wherever_the_cases_end() {
         let checksum = corrupt.len() - 6;
         corrupt[checksum] ^= 1;
         for archive in archives.into_iter().chain([corrupt]) {
-            let error = minutes(Input::from_bytes(archive), &dice.options(&Options::default()))
-                .unwrap_err();
+            let mut options = dice.options(&Options::default());
+            options.cases = dice.pick(&[None, Some(1)]).map(|case| case..=case);
+            let error = minutes(Input::from_bytes(archive), &options).unwrap_err();
             assert!(error.to_string().contains("archive is corrupt or cut off"), "{error}");
         }
     }
@@ -245,4 +246,23 @@ fn an_endless_fault_ends_at_once() {
         let input = Input::from_reader(start.as_bytes().chain(io::repeat(byte)));
         assert!(matches!(minutes(input, &Options::default()), Err(Error::Fault(_))));
     }
+}
+
+#[test]
+fn thousands_of_faults_in_a_chunk_keep_their_numbers() {
+    let text = "1 1 2\nS.\n\n1 1 2\nSE\n\n".repeat(5000);
+    let (mut options, mut seen) = (Options::default(), 0);
+    options.keep_going = true;
+    let summary = solve(Input::from_bytes(text.into()), &options, |event| {
+        match event {
+            Event::Case { number, .. } => assert_eq!(number, seen + 1),
+            Event::Invalid(fault) => {
+                assert_eq!((fault.case(), fault.place().line()), (seen + 1, Some(3 * seen + 1)))
+            }
+            _ => return Ok(()),
+        }
+        seen += 1;
+        Ok(())
+    });
+    assert_eq!((summary.unwrap().invalid, seen), (5000, 10_000));
 }

@@ -87,6 +87,7 @@ impl<R: BufRead> Checker<R> {
     }
 
     /// Whether a wrong answer has been met, so that later cases cannot change the result.
+    #[doc(hidden)]
     pub fn is_wrong(&self) -> bool {
         self.difference.as_ref().is_some_and(|found| found.verdict == Verdict::WrongAnswer)
     }

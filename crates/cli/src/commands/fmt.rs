@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let mut output = Output::create(args.output.as_deref(), std::slice::from_ref(&source))?;
     let mut options = args.reading.options();
     options.cases = args.case;
-    let mut progress = Progress::new(Unit::Bytes, args.reading.quiet || output.is_terminal());
+    let mut progress = Progress::new(Unit::Bytes, args.reading.quiet || output.is_watched());
     // Cases travel as grids, so the text of a huge one is never held whole.
     let outcome = map_cases(
         source.open()?,

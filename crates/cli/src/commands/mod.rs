@@ -104,7 +104,7 @@ fn refuse_mistyped_subcommand(first: &Path) -> anyhow::Result<()> {
         return Ok(());
     }
     let command = Cli::command();
-    let names = command.get_subcommands().map(|command| command.get_name());
+    let names = command.get_subcommands().map(|command| command.get_name()).chain(["help"]);
     let word = word.to_ascii_lowercase();
     let abbreviates = |name: &str| {
         let mut letters = word.chars();

@@ -3,7 +3,7 @@
 mod target;
 
 use std::fmt;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
@@ -44,10 +44,6 @@ impl Output {
             if inputs.iter().filter_map(handle).any(|input| input == file) {
                 bail!("refusing to overwrite {name}, which is also an input");
             }
-            // Replacing what /dev/stdout leads to would undo the shell's redirection.
-            if path.starts_with("/dev") && Handle::stdout().is_ok_and(|stdout| stdout == file) {
-                return Ok(Self::stdout());
-            }
         }
         let encoder = Target::open(path).and_then(|target| Encoder::for_path(path, target));
         Ok(Self::new(encoder.with_context(|| format!("cannot write to {name}"))?, name, false))
@@ -59,6 +55,15 @@ impl Output {
 
     pub(crate) fn is_terminal(&self) -> bool {
         self.is_terminal
+    }
+
+    /// Whether a progress bar could collide with what is written, or with the bar of a program
+    /// that reads it.
+    pub(crate) fn is_watched(&self) -> bool {
+        let is_pipe =
+            || Handle::stdout().is_ok_and(|stdout| stdout.as_file().stream_position().is_err());
+        matches!(self.writer.get_ref(), Encoder::Plain(Target::Stdout(_)))
+            && (self.is_terminal || is_pipe())
     }
 
     /// Writes what is left, and puts a file in its place.

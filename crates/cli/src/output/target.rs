@@ -16,6 +16,14 @@ pub(super) enum Target {
 
 impl Target {
     pub(super) fn open(path: &Path) -> io::Result<Self> {
+        // Replacing the file behind a descriptor would undo the shell's redirection.
+        let text = path.to_string_lossy();
+        if ["/dev/std", "/dev/fd/", "/proc/self/fd/"].iter().any(|start| text.starts_with(start)) {
+            return File::options().append(true).open(path).map(Self::Direct);
+        }
+        if text.ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         match fs::metadata(path) {
             Ok(metadata) if !metadata.is_file() => {
                 File::options().write(true).open(path).map(Self::Direct)

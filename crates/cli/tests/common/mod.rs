@@ -32,6 +32,8 @@ impl From<std::process::Output> for Ran {
 
 pub(crate) fn command(args: &[impl AsRef<OsStr>]) -> Command {
     let mut command = Command::new(PROGRAM);
+    // A solver that panics would spend its memory limit on a backtrace.
+    command.env_remove("RUST_BACKTRACE");
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

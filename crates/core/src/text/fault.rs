@@ -47,6 +47,7 @@ impl Fault {
     }
 
     /// Whether the case may be sound, and only did not fit in memory.
+    #[doc(hidden)]
     pub fn is_out_of_memory(&self) -> bool {
         self.0.problem == Problem::OutOfMemory
     }
@@ -56,6 +57,8 @@ impl Fault {
 pub(super) enum Problem {
     #[error("expected a header 'L R C', found a row of cells")]
     RowBeforeHeader,
+    #[error("expected a header 'L R C' between here and the row at {0}, found only other text")]
+    TitleForHeader(Place),
     #[error("expected a header 'L R C', but the text has none; is this the right file?")]
     NoHeader,
     #[error("expected a header 'L R C', found {0}")]

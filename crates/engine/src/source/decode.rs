@@ -70,8 +70,12 @@ impl<R: Read> Read for Archive<R> {
         self.1.read(buffer).map_err(|error| match error.raw_os_error() {
             Some(_) => error,
             None => {
-                let message = format!("the {} archive is corrupt or cut off: {error}", self.0);
-                io::Error::new(error.kind(), message)
+                // Such a window could take gigabytes, whatever the limit on cells.
+                let cause = match error.to_string().contains("too much memory") {
+                    true => "needs a window above 128 MiB; unpack it with 'zstd -d --long=31'",
+                    false => "is corrupt or cut off",
+                };
+                io::Error::new(error.kind(), format!("the {} archive {cause}: {error}", self.0))
             }
         })
     }

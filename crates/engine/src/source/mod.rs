@@ -122,6 +122,10 @@ impl Source {
         matches!(self, Self::Whole { .. })
     }
 
+    pub(crate) fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stream(stream) if stream.pace.is_terminal())
+    }
+
     /// Now and then, releases all the pages before `offset`. Those at the edges of chunks are
     /// missed by the threads that read them, and would add up.
     pub(crate) fn release_before(&mut self, offset: u64) {

@@ -27,6 +27,14 @@ impl Pace {
         Self::Unknown
     }
 
+    pub(super) fn is_terminal(&self) -> bool {
+        match self {
+            #[cfg(unix)]
+            Self::Polled(file) => std::io::IsTerminal::is_terminal(file),
+            _ => false,
+        }
+    }
+
     /// Whether more can be read by the deadline.
     #[cfg_attr(not(unix), expect(unused_variables))]
     pub(super) fn has_more(&self, after_short_read: bool, deadline: Instant) -> bool {

@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(20);
 
 pub(crate) struct Stream {
     reader: Box<dyn Read + Send>,
-    pace: Pace,
+    pub(super) pace: Pace,
     is_archive: bool,
     /// The bytes of the latest piece, how many they are, and the offset of the first.
     latest: Arc<Vec<u8>>,

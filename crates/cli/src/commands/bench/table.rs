@@ -5,6 +5,8 @@ use anyhow::Result;
 use super::contender::engine_on;
 use super::report::{Entry, Race, Report, Workload};
 use super::units;
+use crate::judging::wording::count;
+use crate::spreadsheet::{inert, inert_path};
 use crate::terminal::escape;
 
 const COLUMNS: [&str; 7] =
@@ -32,16 +34,12 @@ const CSV_COLUMNS: [&str; 15] = [
 /// The machine and the method, in a line.
 pub(super) fn conditions(report: &Report) -> String {
     let seed = report.seed.map(|seed| format!("; seed {seed}")).unwrap_or_default();
-    format!("{}; {}{seed}", report.machine, counted(report.runs.into(), "run"))
+    format!("{}; {}{seed}", report.machine, count(report.runs, "run"))
 }
 
 pub(super) fn heading(workload: &Workload) -> String {
-    let (cases, megabytes) = (counted(workload.cases, "case"), units::number(workload.megabytes()));
+    let (cases, megabytes) = (count(workload.cases, "case"), units::number(workload.megabytes()));
     format!("{}: {cases}, {megabytes} MB", workload.name)
-}
-
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The column names, the solvers by rank, and the time to read. Users' text is not yet escaped.
@@ -137,8 +135,9 @@ pub(super) fn csv(report: &Report) -> Result<Vec<u8>> {
         let Workload { name, cases, bytes, .. } = &race.workload;
         let read = race.read().map(|read| read.median.to_string()).unwrap_or_default();
         for Entry { solver, verdict, summary, .. } in race.ranking() {
-            let mut record = vec![name.clone(), cases.to_string(), bytes.to_string(), read.clone()];
-            record.extend([solver.clone(), verdict.clone()]);
+            let mut record =
+                vec![inert_path(name), cases.to_string(), bytes.to_string(), read.clone()];
+            record.extend([inert(solver, "'"), verdict.clone()]);
             if let Some(summary) = summary {
                 let estimates =
                     [summary.wall_seconds, summary.cpu_seconds, summary.peak_memory_bytes];
@@ -164,7 +163,7 @@ mod tests {
             ("dungeon -j1", &[0.019, 0.020, 0.021]),
             ("dungeon -j2", &[0.0125]),
         ]);
-        let expected = r"test: 1000 cases, 2.00 MB
+        let expected = r"test: 1,000 cases, 2.00 MB
   solver                wall time       CPU time      peak memory  cases/s  MB/s  ratio
   dungeon -j2       12.5 ± 0.0 ms  12.5 ± 0.0 ms  1.00 ± 0.00 MiB    80.0k   160   1.00
   dungeon -j1       20.0 ± 0.5 ms  20.0 ± 0.5 ms  1.00 ± 0.00 MiB    50.0k   100   1.60

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dungeon_engine::Shard;
 use dungeon_generate::internal::fresh_seed;
@@ -14,7 +14,7 @@ use dungeon_generate::{Family, Generator, Outcome, Recipe, Rock, Sizes};
 
 pub(super) use self::stream::Stream;
 use crate::flags::{self, Jobs};
-use crate::output::{Output, is_same_place};
+use crate::output::{Output, is_closed_pipe, is_same_place};
 use crate::{Status, terminal};
 
 const EXAMPLES: &str = "\
@@ -160,9 +160,14 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         numbers,
         enough_bytes: args.bytes.filter(|_| args.case.is_none()),
         threads: args.jobs.threads(),
-        quiet: args.quiet || output.is_terminal(),
+        quiet: args.quiet || output.is_watched(),
     };
-    stream.write(&mut output, answers.as_mut())?;
+    match (stream.write(&mut output, answers.as_mut()), &args.answers) {
+        (Err(error), Some(path)) if is_closed_pipe(&error) && path != Path::new("-") => {
+            bail!("{} was not written, because the output was closed early", path.display())
+        }
+        (written, _) => written?,
+    }
     // Both are written out before either replaces its file, so a full disk leaves a matching pair.
     answers.as_mut().map(Output::flush).transpose()?;
     output.finish()?;

@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use dungeon_core::{Fault, Route, Size};
 use dungeon_engine::Answer;
+use dungeon_judge::internal::answer_line;
 
 use crate::output::Output;
 use crate::source::Source;
+use crate::spreadsheet::inert_path;
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Format {
@@ -53,7 +55,7 @@ impl Printer {
         self.file = match self.format {
             Format::Judge => String::new(),
             Format::Jsonl => serde_json::Value::from(name).to_string(),
-            Format::Csv => csv_field(&name),
+            Format::Csv => csv_field(inert_path(&name)),
         };
     }
 
@@ -78,10 +80,7 @@ impl Printer {
         let route = answer.route.as_ref();
         match self.format {
             Format::Judge => {
-                match minutes {
-                    Some(minutes) => write!(out, "Escaped in {minutes} minute(s).")?,
-                    None => out.extend(b"Trapped!"),
-                }
+                out.extend(answer_line(answer.minutes).bytes());
                 if let Some(route) = route {
                     push_route(out, " ", route, "")?;
                 }
@@ -165,10 +164,8 @@ fn push_route(out: &mut Vec<u8>, before: &str, route: &Route, after: &str) -> io
     Ok(())
 }
 
-/// Quotes a file name. One that a spreadsheet would run as a formula gets `./` in front.
-fn csv_field(name: &str) -> String {
-    let is_formula = name != "-" && name.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    let name = format!("{}{name}", if is_formula { "./" } else { "" });
+/// Quotes a file's name once, so that its many lines need no CSV writer.
+fn csv_field(name: String) -> String {
     if name.contains([',', '"', '\n', '\r']) {
         format!("\"{}\"", name.replace('"', "\"\""))
     } else {

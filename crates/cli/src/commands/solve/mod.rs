@@ -13,7 +13,7 @@ use dungeon_engine::{Answer, Error, Event, Options, Shard, Summary};
 use format::{Format, Printer};
 
 use crate::flags::{self, Reading};
-use crate::output::Output;
+use crate::output::{Output, is_closed_pipe};
 use crate::progress::{Progress, Unit};
 use crate::source::Source;
 use crate::{Status, terminal};
@@ -100,33 +100,23 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         shares_terminal: output.is_terminal(),
         printer: Printer::new(output, args.format, args.route),
         quiet: args.reading.quiet,
+        is_complete: true,
         totals: Totals::default(),
     };
-    let mut is_complete = true;
-    for source in &sources {
-        let solved = source.open().map(|input| run.solve(source, input, &options));
-        let error = match solved {
-            Ok(Ok(())) => continue,
-            Ok(Err(Error::Sink(error))) => return Err(error.into()),
-            Ok(Err(error)) => source.error(error),
-            Err(error) => error,
-        };
-        run.printer.flush()?;
-        terminal::report(&error);
-        is_complete = false;
-        if !args.keep_going {
-            break;
-        }
-    }
-    if is_complete {
-        run.printer.finish()?;
-    } else {
-        run.printer.flush()?;
+    let written = run.solve_all(&sources, &options).and_then(|()| match run.is_complete {
+        true => run.printer.finish(),
+        false => run.printer.flush(),
+    });
+    let has_failed = !run.is_complete || run.totals.invalid > 0;
+    match written.map_err(anyhow::Error::from) {
+        // A closed pipe does not undo what has been reported.
+        Err(error) if has_failed && is_closed_pipe(&error) => {}
+        written => written?,
     }
     if args.stats {
         run.totals.report(began.elapsed());
     }
-    Ok(if is_complete && run.totals.invalid == 0 { Status::Success } else { Status::Trouble })
+    Ok(if has_failed { Status::Trouble } else { Status::Success })
 }
 
 struct Run {
@@ -134,10 +124,32 @@ struct Run {
     /// Whether answers go to the terminal, where they must not mix with the progress bar.
     shares_terminal: bool,
     quiet: bool,
+    /// Whether every file has been read to its end.
+    is_complete: bool,
     totals: Totals,
 }
 
 impl Run {
+    /// Reports whatever is wrong with the files, and fails only if the output does.
+    fn solve_all(&mut self, sources: &[Source], options: &Options) -> io::Result<()> {
+        for source in sources {
+            let error = match source.open().map(|input| self.solve(source, input, options)) {
+                Ok(Ok(())) => continue,
+                Ok(Err(Error::Sink(error))) => return Err(error),
+                Ok(Err(error)) => source.error(error),
+                Err(error) => error,
+            };
+            self.is_complete = false;
+            let flushed = self.printer.flush();
+            terminal::report(&error);
+            flushed?;
+            if !options.keep_going {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn solve(
         &mut self,
         source: &Source,
@@ -182,7 +194,7 @@ impl Run {
         source: &Source,
         progress: &mut Progress,
     ) -> io::Result<()> {
-        self.printer.flush()?;
+        let flushed = self.printer.flush();
         match event {
             Event::Invalid(fault) => {
                 self.totals.invalid += 1;
@@ -196,7 +208,7 @@ impl Run {
             }
             _ => {}
         }
-        Ok(())
+        flushed
     }
 }
 

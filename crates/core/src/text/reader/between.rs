@@ -28,7 +28,10 @@ impl Reader {
             self.pass_lines(BYTE_ORDER_MARK.len(), 0);
             Ok(None)
         } else if word.iter().all(|&byte| Cell::of(byte).is_some()) {
-            Err(self.fault_here(window, Problem::RowBeforeHeader))
+            match has_title {
+                true => Err(self.fault_at_mark(window, Problem::TitleForHeader(self.place()))),
+                false => Err(self.fault_here(window, Problem::RowBeforeHeader)),
+            }
         } else {
             if !has_title {
                 self.set_mark();

@@ -2,6 +2,7 @@
 
 use super::{Reader, State, Step, warn};
 use crate::Size;
+use crate::layout::ADDRESSABLE_CELLS;
 use crate::text::fault::{Doubt, Fault, Problem, Side};
 use crate::text::symbol::{CTRL_Z, MAX_DIGITS, Symbol, first_word, is_signed_number};
 use crate::text::{Form, Window};
@@ -81,7 +82,7 @@ impl Reader {
         if size.cells() > self.rules.max_cells.min(u64::MAX - 1) {
             return Err(Problem::TooManyCells(size, self.rules.max_cells));
         }
-        self.draft.begin(size)?;
+        self.draft.begin(size).map_err(|_| Problem::TooManyCells(size, ADDRESSABLE_CELLS))?;
         self.state = State::Rows;
         (self.is_spaced, self.misses, self.is_regular) = (false, 0, true);
         Ok(())

@@ -133,6 +133,11 @@ impl Reader {
         self.state == State::Header(0)
     }
 
+    /// Whether it has read `0 0 0`, and only looks out for text after it.
+    pub fn is_terminated(&self) -> bool {
+        self.state == State::Terminated
+    }
+
     /// The case that [`Event::Case`] announced.
     #[inline]
     pub fn dungeon(&self) -> &Dungeon {
