@@ -82,5 +82,19 @@ pub(crate) fn every(period: usize) -> u128 {
         }
         combs
     };
-    COMBS[period]
+    COMBS[period % 128]
+}
+
+/// The lowest `count` bits, up to [`POCKET_BITS`]. A load is cheaper than a shift of this width.
+#[inline(always)]
+pub(crate) fn first(count: usize) -> u128 {
+    static MASKS: [u128; 128] = {
+        let (mut masks, mut count) = ([0; 128], 0);
+        while count < 128 {
+            masks[count] = (1 << count) - 1;
+            count += 1;
+        }
+        masks
+    };
+    MASKS[count % 128]
 }

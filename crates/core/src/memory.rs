@@ -4,6 +4,7 @@ use std::collections::TryReserveError;
 use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
+use rayon::prelude::*;
 
 /// The system refused the memory that a case needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -81,6 +82,11 @@ impl Buffer {
         Ok(())
     }
 
+    /// Has every thread share the cost of fresh pages, in a buffer that is all zeros.
+    pub(crate) fn touch_in_parallel(&mut self) {
+        self.par_chunks_mut(HUGE_PAGE).for_each(|page| page[0] = 0);
+    }
+
     pub(crate) fn try_clone(&self) -> Result<Self, OutOfMemory> {
         let mut copy = Self::default();
         copy.reuse(self.len)?;
@@ -104,14 +110,14 @@ impl Buffer {
 impl Deref for Buffer {
     type Target = [u8];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[u8] {
         &self.store.bytes()[..self.len]
     }
 }
 
 impl DerefMut for Buffer {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u8] {
         &mut self.store.bytes_mut()[..self.len]
     }
@@ -149,7 +155,7 @@ impl Store {
         Ok(Self::Pages(pages))
     }
 
-    #[inline]
+    #[inline(always)]
     fn bytes(&self) -> &[u8] {
         match self {
             Self::Heap { bytes, skip } => &bytes[*skip..],
@@ -157,7 +163,7 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bytes_mut(&mut self) -> &mut [u8] {
         match self {
             Self::Heap { bytes, skip } => &mut bytes[*skip..],

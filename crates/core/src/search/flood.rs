@@ -25,10 +25,14 @@ impl Flood {
         budgets: &Budgets,
         dungeon: &Dungeon,
         memory: &mut Buffer,
+        parallel: bool,
     ) -> Result<bool, OutOfMemory> {
         let (size, layout, grid) = (dungeon.size, dungeon.layout, &*dungeon.grid);
         let (rows, words) = (size.levels * size.rows, size.columns / 64 + 1);
         memory.reset(rows * words * 8)?;
+        if parallel {
+            memory.touch_in_parallel();
+        }
         let wet: &mut [u64] = bytemuck::cast_slice_mut(memory);
         lengthen(&mut self.is_stale, rows)?;
         lengthen(&mut self.entered, words)?;

@@ -2,32 +2,35 @@
 //!
 //! Each end has a ball, the cells within so many minutes of it, and one vector holds both. They
 //! first share a cell when their radii add up to the answer, and a ball that stops growing before
-//! then is sealed in. It costs some twenty instructions for every two minutes.
+//! then is sealed in. It costs some tens of instructions for every two minutes.
 
-use fearless_simd::{Simd, prelude::*, u64x4};
+use fearless_simd::{Simd, prelude::*, u8x16, u64x2, u64x4};
 
 use crate::Dungeon;
-use crate::layout::{Layout, every};
+use crate::layout::{Layout, every, first};
 
-/// Nearly every tiny case is settled within so many rounds, so the one branch is easy to predict.
-const ROUNDS: usize = 4;
+/// Most tiny cases are settled within so many rounds, so the one branch is easy to predict.
+const ROUNDS: usize = 3;
 
 #[inline(always)]
 pub(super) fn minutes<S: Simd>(simd: S, dungeon: &Dungeon) -> Option<u64> {
-    let pair = |a: u128, b: u128| {
-        u64x4::from_slice(simd, &[a as u64, (a >> 64) as u64, b as u64, (b >> 64) as u64])
-    };
     let Layout { row, level, .. } = dungeon.layout;
-    let open = u128::from_le_bytes(*dungeon.grid.first_chunk().expect("a grid has slack"));
+    let open = u64x4::block_splat(u8x16::from_slice(simd, &dungeon.grid[..16]).bitcast());
     // No rock lies between levels here, so a move by a row must not cross into a first row, or
     // back out of one.
-    let later_rows = !(every(level) << row).wrapping_sub(every(level));
-    let (open, later_rows) = (pair(open, open), pair(later_rows, later_rows));
+    let later_rows = !first(row).wrapping_mul(every(level));
+    let later_rows = u64x4::block_splat(u64x2::from_slice(
+        simd,
+        &[later_rows as u64, (later_rows >> 64) as u64],
+    ));
     // A step of 64 or more has nowhere to lead, so a step by a column stands in for it.
     let short = |step: usize| if step < 64 { step as u32 } else { 1 };
     let (row, level) = (short(row), short(level));
 
-    let mut balls = pair(1 << dungeon.start, 1 << dungeon.exit);
+    let [start, exit] = [dungeon.start as u64, dungeon.exit as u64];
+    let bit = u64x4::from_slice(simd, &[start, start ^ 64, exit, exit ^ 64]);
+    let mut balls =
+        bit.simd_lt(64).select(u64x4::splat(simd, 1) << (bit & 63), u64x4::splat(simd, 0));
     let mut minutes = 1;
     loop {
         let (mut earlier, mut met) = (balls, false);

@@ -92,7 +92,7 @@ impl Solver {
         }
         if short_cuts
             && columns >= budgets.flood_columns
-            && vectorised!(machine, _ => self.flood.proves_trapped(budgets, dungeon, self.tiled.lend_memory()))?
+            && vectorised!(machine, _ => self.flood.proves_trapped(budgets, dungeon, self.tiled.lend_memory(), machine.parallel))?
         {
             return Ok(None);
         }

@@ -198,7 +198,7 @@ fn the_short_cuts_conclude_whenever_they_can() {
             "{dungeon}"
         );
         let is_sealed =
-            solver.flood.proves_trapped(&unlimited, &dungeon, solver.tiled.lend_memory());
+            solver.flood.proves_trapped(&unlimited, &dungeon, solver.tiled.lend_memory(), false);
         assert_eq!(is_sealed, Ok(minutes.is_none()), "{dungeon}");
     }
 }

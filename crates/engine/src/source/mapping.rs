@@ -26,17 +26,6 @@ impl Mapping {
         &self.map[self.skip..]
     }
 
-    /// Maps the pages of this range in one go, which is cheaper than a fault for every few.
-    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-    pub(super) fn prepare(&self, range: Range<usize>) {
-        #[cfg(target_os = "linux")]
-        let _only_a_hint = self.map.advise_range(
-            memmap2::Advice::PopulateRead,
-            self.skip + range.start,
-            range.len(),
-        );
-    }
-
     /// Drops the pages of this range from the process, so that a huge file is never resident.
     #[cfg_attr(not(unix), expect(unused_variables))]
     pub(super) fn release(&self, range: Range<usize>) {

@@ -77,10 +77,12 @@ impl Piece {
         }
     }
 
-    /// Announces that this text is about to be read.
+    /// Has the pages of this text mapped before it is read, since a prefetch cannot do that.
     pub(crate) fn prepare(&self, range: Range<u64>) {
-        if let Bytes::Mapped(mapping) = &self.bytes {
-            mapping.prepare(range.start as usize..range.end as usize);
+        /// Linux maps this much around each page that faults.
+        const FAULT_AROUND: usize = 64 << 10;
+        for offset in range.step_by(FAULT_AROUND) {
+            std::hint::black_box(self.bytes.as_slice()[self.index(offset)]);
         }
     }
 

@@ -6,10 +6,10 @@
 use fearless_simd::{Simd, prelude::*, u8x64};
 
 use super::Lines;
-use crate::layout::{Layout, POCKET_BITS, SLACK, every};
+use crate::layout::{Layout, SLACK, every, first};
 use crate::{Dungeon, Size};
 
-/// Reads the rows of a case into `dungeon`, if they are sound and short enough.
+/// Reads the rows of a case into `dungeon`, if they are sound. They must be short enough.
 #[inline(always)]
 pub(in crate::text) fn read_pocket<S: Simd>(
     simd: S,
@@ -20,15 +20,12 @@ pub(in crate::text) fn read_pocket<S: Simd>(
 ) -> Option<()> {
     let (row, level) = (lines.row_bytes(size), lines.level_bytes(size));
     let len = level * size.levels;
-    if len > POCKET_BITS {
-        return None;
-    }
     let text = text.first_chunk::<128>()?;
     let halves = [u8x64::from_slice(simd, &text[..64]), u8x64::from_slice(simd, &text[64..])];
-    let all = (1u128 << len) - 1;
+    let all = first(len);
 
-    let in_level = (every(row) << (row - 1) | 1 << (level - 1)) & ((1 << level) - 1);
-    let line_feeds = in_level.wrapping_mul(every(level)) & all;
+    let in_level = every(row) >> 1 & first(level);
+    let line_feeds = (in_level.wrapping_mul(every(level)) | every(level) >> 1) & all;
     let returns = if lines.line_end == 2 { line_feeds >> 1 } else { 0 };
     let (start, exit) = (find(halves, b'S') & all, find(halves, b'E') & all);
     let open = find(halves, b'.') & all | start | exit;

@@ -3,10 +3,12 @@
 use fearless_simd::Simd;
 
 use super::{Reader, State};
-use crate::Position;
+use crate::layout::POCKET_BITS;
 use crate::text::Window;
 use crate::text::fast::{Ends, Lines, Rows, open_cells, read_header, read_pocket};
 use crate::text::place::Place;
+use crate::vectors::vectorised;
+use crate::{Position, Size};
 
 /// After so many vain tries in a row, the rows of a case are taken to have some other layout.
 const MAX_MISSES: u8 = 3;
@@ -26,11 +28,11 @@ impl Reader {
             }
     }
 
-    /// Takes what it can, and returns whether that was a whole case, up to the next header.
+    /// Takes what it can of a header and its rows.
     #[inline(always)]
-    pub(super) fn leap<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> bool {
-        if self.is_at_header() && self.leap_header(simd, window) == Some(true) {
-            return true;
+    pub(super) fn leap<S: Simd>(&mut self, simd: S, window: &Window<'_>) {
+        if self.is_at_header() {
+            self.leap_header(window);
         }
         if self.state == State::Rows && self.in_word && self.draft.next.column > 0 {
             self.leap_cells(simd, window);
@@ -41,7 +43,6 @@ impl Reader {
         {
             self.leap_rows(simd, window);
         }
-        false
     }
 
     /// The bytes from the reader to the end of the window.
@@ -58,36 +59,47 @@ impl Reader {
         }
     }
 
-    /// Takes a plain header, and the rest of a tiny case too. Returns whether it did both.
+    /// A plain header that is within the window and the limits, and its length.
     #[inline(always)]
-    fn leap_header<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> Option<bool> {
-        let text = self.rest(window);
-        let (size, header) = read_header(text, !self.is_canonical())?;
+    fn plain_header(&self, window: &Window<'_>) -> Option<(Size, usize)> {
+        let (size, len) = read_header(self.rest(window), !self.is_canonical())?;
         let longest = size.levels.max(size.rows).max(size.columns) as u64;
-        if header > self.left(window)
-            || longest > self.max_side()
-            || size.cells() > self.rules.max_cells
-        {
+        let is_allowed = longest <= self.max_side() && size.cells() <= self.rules.max_cells;
+        (is_allowed && len <= self.left(window)).then_some((size, len))
+    }
+
+    /// Takes a whole tiny case, up to the next header, or nothing.
+    pub(super) fn try_pocket(&mut self, window: &Window<'_>) -> bool {
+        vectorised!(self.rules.machine, simd => self.leap_pocket(simd, window).is_some())
+    }
+
+    #[inline(always)]
+    fn leap_pocket<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> Option<()> {
+        let (size, header) = self.plain_header(window)?;
+        let text = &self.rest(window)[header..];
+        let lines = self.lines(text, size.columns, size.rows);
+        let len = lines.level_bytes(size).saturating_mul(size.levels);
+        if len > POCKET_BITS || header + len >= self.left(window) || !text[len].is_ascii_digit() {
             return None;
         }
-        let lines = self.lines(&text[header..], size.columns, size.rows);
-        let len = lines.level_bytes(size).checked_mul(size.levels)?.checked_add(header)?;
-        if len < self.left(window).min(2 * VECTOR + header)
-            && text[len].is_ascii_digit()
-            && read_pocket(simd, &text[header..], size, lines, &mut self.draft.dungeon).is_some()
+        read_pocket(simd, text, size, lines, &mut self.draft.dungeon)?;
+        self.pass_lines(
+            header + len,
+            1 + (size.levels * (size.rows + usize::from(lines.gap > 0))) as u64,
+        );
+        self.cases += 1;
+        Some(())
+    }
+
+    #[inline(always)]
+    fn leap_header(&mut self, window: &Window<'_>) {
+        if let Some((size, len)) = self.plain_header(window)
+            && self.begin_case(size).is_ok()
         {
-            self.pass_lines(
-                len,
-                1 + (size.levels * (size.rows + usize::from(lines.gap > 0))) as u64,
-            );
-            self.cases += 1;
-            return Some(true);
+            self.set_mark();
+            self.pass_lines(len, 1);
+            self.owed = b"";
         }
-        self.set_mark();
-        self.begin_case(size).ok()?;
-        self.pass_lines(header, 1);
-        self.owed = b"";
-        Some(false)
     }
 
     /// Takes as many whole rows as are regular and at hand.

@@ -151,10 +151,19 @@ impl Reader {
 
     /// Reads on until there is something to report. The window may change only after
     /// [`Event::Starved`], or when a header comes next.
+    #[inline]
     pub fn next(&mut self, window: &Window<'_>) -> Event {
+        // Tiny cases come by the million, so they pass by all the rest.
+        if self.is_at_header() && self.can_leap() && self.try_pocket(window) {
+            return Event::Case;
+        }
+        self.read_on(window)
+    }
+
+    fn read_on(&mut self, window: &Window<'_>) -> Event {
         loop {
-            if self.can_leap() && vectorised!(self.rules.machine, simd => self.leap(simd, window)) {
-                return Event::Case;
+            if self.can_leap() {
+                vectorised!(self.rules.machine, simd => self.leap(simd, window));
             }
             if self.state == State::Done {
                 return Event::Done;
