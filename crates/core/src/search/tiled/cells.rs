@@ -3,7 +3,10 @@
 use super::side::Limits;
 use super::tiling::{BRICK_CELLS, Tiling};
 use crate::memory::lengthen;
+use crate::prefetch::prefetch;
 use crate::{OutOfMemory, bits};
+
+const MINUTES_PER_PREFETCH: u64 = 4;
 
 #[derive(Debug, Default)]
 pub(super) struct Cells {
@@ -56,6 +59,15 @@ impl Cells {
                 let minutes =
                     follow::<WATCH>(steps, unseen, other, &mut self.now[0], limits.spare_work());
                 limits.pass(minutes);
+            }
+            // A corridor wanders at random, so the bricks all round it are fetched in good time.
+            if limits.minutes().is_multiple_of(MINUTES_PER_PREFETCH) {
+                for &cell in self.as_slice() {
+                    for axis in tiling.axes {
+                        prefetch(unseen, (cell / 64).wrapping_sub(8 * axis.stride));
+                        prefetch(unseen, cell / 64 + 8 * axis.stride);
+                    }
+                }
             }
             lengthen(&mut self.next, 6 * self.len)?;
             let (next, mut len, mut met) = (self.next.as_mut_slice(), 0, false);

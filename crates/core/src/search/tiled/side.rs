@@ -133,7 +133,7 @@ impl Side {
         for (_, words) in bricks.unseen(unseen) {
             count += u64x8::from_slice(simd, &words).count_ones().reduce_sum() as usize;
         }
-        if count < cells_per_brick * bricks.len() {
+        if count < cells_per_brick * (bricks.len() + 1) {
             for (number, words) in bricks.unseen(unseen) {
                 for (word, bits) in (number * 8..).zip(words) {
                     cells.extend(bits::ones(bits).map(|bit| word * 64 + bit))?;
@@ -180,6 +180,11 @@ pub(super) struct Limits {
 }
 
 impl Limits {
+    #[inline(always)]
+    pub(super) fn minutes(&self) -> u64 {
+        self.minutes
+    }
+
     /// Accounts for minutes that each took one unit of work.
     #[inline(always)]
     pub(super) fn pass(&mut self, minutes: usize) {
