@@ -3,9 +3,9 @@
 //! In a regular layout the text of any row is at a known offset, so a huge case is cut into bands
 //! for several threads. A band counts only if every row before it was as expected.
 
-use fearless_simd::{Simd, prelude::*, u8x32, u8x64};
+use fearless_simd::Simd;
 
-use super::template::Template;
+use super::template::{LONGEST_LINE, Template};
 use super::{Lines, PREFETCH_BYTES, classify};
 use crate::layout::Layout;
 use crate::prefetch::prefetch;
@@ -114,17 +114,12 @@ impl Rows {
         let [next, limit] = rows;
         let mut cursor = Cursor { next, text: 0, grid: 0 };
         while cursor.next < limit {
-            // Each loop is compiled apart, so that it keeps its few values in registers.
-            match self.lines.row_bytes(self.size) {
-                ..=32 => simd.vectorize(
+            if self.lines.row_bytes(self.size) <= LONGEST_LINE {
+                // Compiled apart, so that its loops keep their few values in registers.
+                simd.vectorize(
                     #[inline(always)]
-                    || self.read_plain::<S, u8x32<S>, 4>(simd, text, grid, &mut cursor, limit),
-                ),
-                33..=64 => simd.vectorize(
-                    #[inline(always)]
-                    || self.read_plain::<S, u8x64<S>, 8>(simd, text, grid, &mut cursor, limit),
-                ),
-                _ => {}
+                    || self.read_plain(simd, text, grid, &mut cursor, limit),
+                );
             }
             let known = *ends;
             if cursor.next == limit
@@ -163,7 +158,7 @@ impl Rows {
 
     /// Reads rows that fit in a vector, for as long as they have only rock and open cells.
     #[inline(always)]
-    fn read_plain<S: Simd, V: SimdInt<S, Element = u8>, const BYTES: usize>(
+    fn read_plain<S: Simd>(
         self,
         simd: S,
         text: &[u8],
@@ -172,7 +167,7 @@ impl Rows {
         limit: Position,
     ) {
         let Self { size, layout, lines, .. } = self;
-        let template = Template::<S, V, BYTES>::new(simd, size.columns, lines, layout);
+        let template = Template::new(simd, size.columns, lines, layout);
         let mut at = *cursor;
         while at.next.level <= limit.level {
             let mut rows = if at.next.level < limit.level { size.rows } else { limit.row };
