@@ -24,6 +24,9 @@ const LONG_PIECE_CHUNKS: usize = 2;
 /// A piece that was copied is still in the cache when a thread gets to it, if it is this short.
 const STREAM_PIECE_BYTES: usize = 1 << 20;
 
+/// The result of a case this long takes little memory beside its text.
+const LARGE_CASE_BYTES: u64 = 512;
+
 pub(crate) struct Jobs<'a, T> {
     pub(crate) source: Source,
     /// Why the jobs ended early.
@@ -39,6 +42,8 @@ pub(crate) struct Jobs<'a, T> {
     piece: Option<(Piece, u64)>,
     /// Whether the reader has read every case so far, so that it knows their numbers.
     has_read_all: bool,
+    /// Whether the latest chunk was cut before a case of some size.
+    has_large_cases: bool,
     is_done: bool,
     values: PhantomData<T>,
 }
@@ -65,6 +70,7 @@ impl<'a, T> Jobs<'a, T> {
             stop,
             piece: None,
             has_read_all: true,
+            has_large_cases: false,
             is_done: false,
             values: PhantomData,
         }
@@ -105,14 +111,20 @@ impl<'a, T> Jobs<'a, T> {
     fn fetch(&mut self) -> io::Result<Piece> {
         let (at, chunk) = (self.reader.offset(), self.options.tuning.chunk_bytes);
         self.source.release_before(at.saturating_sub(64 * chunk as u64));
-        let len = match self.source.is_whole() {
-            true if at - self.case_from >= chunk as u64 => {
-                chunk
-                    * LONG_PIECE_CHUNKS
-                    * self.workers.pool().map_or(1, |pool| pool.current_num_threads())
+        let threads = || self.workers.pool().map_or(1, |pool| pool.current_num_threads());
+        let len = match self
+            .source
+            .whole_len()
+            .map(|len| self.stop.unwrap_or(len).saturating_sub(at))
+        {
+            None => chunk.min(STREAM_PIECE_BYTES),
+            Some(_) if at - self.case_from >= chunk as u64 => LONG_PIECE_CHUNKS * threads() * chunk,
+            // Large cases leave few results, so fewer and longer chunks spare this thread work.
+            // Towards the end they are short again, so that all threads finish together.
+            Some(left) if self.has_large_cases && left / chunk as u64 > 6 * threads() as u64 => {
+                2 * chunk
             }
-            true => chunk,
-            false => chunk.min(STREAM_PIECE_BYTES),
+            Some(_) => chunk,
         };
         let mut piece = self.source.piece(at, len)?;
         if let Some(stop) = self.stop {
@@ -147,12 +159,11 @@ impl<'a, T> Jobs<'a, T> {
             return Some(self.hand_over());
         }
         let end = until.unwrap_or(piece.end_offset());
+        self.has_large_cases = piece.end_offset() - end >= LARGE_CASE_BYTES;
         self.restart(end);
         self.is_done = until.is_none();
-        Some((
-            Job::Chunk { piece: piece.clone(), from, until },
-            (end - from) as usize * growth::<T>(),
-        ))
+        let text = ((end - from) as usize).min(self.options.tuning.chunk_bytes);
+        Some((Job::Chunk { piece: piece.clone(), from, until }, text * growth::<T>()))
     }
 
     fn hand_over(&mut self) -> (Job<T>, usize) {
@@ -169,7 +180,7 @@ impl<'a, T> Jobs<'a, T> {
     /// Reads on here, or with every thread if the case has proved long.
     fn read_on(&mut self, piece: &Piece) -> Event {
         let (from, window) = (self.reader.offset(), piece.window());
-        let is_long = self.source.is_whole()
+        let is_long = self.source.whole_len().is_some()
             && from - self.case_from >= self.options.tuning.chunk_bytes as u64;
         let pool = is_long.then(|| self.workers.pool()).flatten();
         self.reader.set_machine(self.options.machine(pool.is_some()));

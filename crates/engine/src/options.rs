@@ -84,7 +84,7 @@ impl Options {
 pub struct Tuning {
     /// Which inputs are accepted.
     pub form: Form,
-    /// The most text that a thread takes at a time.
+    /// About how much text a thread takes at a time.
     pub chunk_bytes: usize,
     /// The vector instructions to use.
     pub instructions: InstructionSet,

@@ -60,7 +60,7 @@ impl Workers {
         let (mut scratch, mut done) = (Scratch::default(), 0usize);
         while let Some((job, bytes)) = jobs.next() {
             done = done.saturating_add(if bytes == BARRIER { 0 } else { bytes });
-            if done > self.threshold
+            if done >= self.threshold
                 && let Some(pool) = self.pool()
             {
                 return in_parallel(

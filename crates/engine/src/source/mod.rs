@@ -119,9 +119,12 @@ impl Source {
         }
     }
 
-    /// Whether a long piece costs no copy.
-    pub(crate) fn is_whole(&self) -> bool {
-        matches!(self, Self::Whole { .. })
+    /// The length of a text that is all at hand, so that a long piece of it costs no copy.
+    pub(crate) fn whole_len(&self) -> Option<u64> {
+        match self {
+            Self::Whole { bytes, .. } => Some(bytes.as_slice().len() as u64),
+            Self::Stream(_) => None,
+        }
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
