@@ -1,5 +1,6 @@
-//! Seeded texts of every shape. Each is what `dungeon gen` writes for the same options and seed 1.
+//! Seeded texts of every shape. They come from the families of `dungeon gen`, with seed 1.
 
+use dungeon_core::{Dungeon, Position, Size};
 use dungeon_generate::{Family, Generator, Recipe};
 
 use crate::{plain_queue, read_cases};
@@ -14,6 +15,8 @@ pub struct Workload {
     family: Family,
     size: &'static str,
     rock: Option<&'static str>,
+    /// Each generated cell becomes a cube of this side.
+    zoom: usize,
 }
 
 const fn workload(
@@ -23,12 +26,12 @@ const fn workload(
     rock: Option<&'static str>,
     cases: u64,
 ) -> Workload {
-    Workload { name, cases, family, size, rock }
+    Workload { name, cases, family, size, rock, zoom: 1 }
 }
 
 /// Files of many cases, then single huge cases, then shapes between the kernels' strengths.
 #[rustfmt::skip]
-pub const WORKLOADS: [Workload; 22] = [
+pub const WORKLOADS: [Workload; 23] = [
     workload("judge-random", Family::Random, "30x30x30", Some("0-0.6"), 10_000),
     workload("judge-mixed", Family::Random, "1-30x1-30x1-30", Some("0-0.6"), 60_000),
     workload("judge-critical", Family::Critical, "30x30x30", Some("0.62-0.69"), 5000),
@@ -42,6 +45,7 @@ pub const WORKLOADS: [Workload; 22] = [
     workload("flat", Family::Critical, "1x8192x8192", Some("0.35"), 1),
     workload("shaft", Family::Critical, "5000000x2x2", Some("0"), 1),
     workload("judge-braid", Family::Braid, "29x29x29", None, 3000),
+    Workload { zoom: 2, ..workload("judge-wide-maze", Family::Maze, "15x15x15", None, 3000) },
     workload("judge-rooms", Family::Rooms, "30x30x30", None, 3000),
     workload("judge-caves", Family::Caves, "30x30x30", None, 3000),
     workload("judge-decoy", Family::Decoy, "30x30x30", None, 3000),
@@ -62,11 +66,24 @@ impl Workload {
         let generator = Generator::new(recipe).expect("a recipe that can be made");
         let mut text = Vec::new();
         for number in 1..=cases {
-            generator.case(number).expect("a case").write_to(&mut text).expect("memory");
+            let dungeon =
+                generator.case(number).and_then(|case| case.to_dungeon()).expect("a case");
+            let dungeon = if self.zoom == 1 { dungeon } else { zoomed(&dungeon, self.zoom) };
+            dungeon.write_to(&mut text).expect("memory");
         }
         text.extend(b"0 0 0\n");
         let mut answers = Vec::new();
         read_cases(&text, |case| answers.push(plain_queue(case)));
         (String::from_utf8(text).expect("ASCII"), answers)
     }
+}
+
+fn zoomed(dungeon: &Dungeon, zoom: usize) -> Dungeon {
+    let Size { levels, rows, columns } = dungeon.size();
+    let out = |at: Position| Position::new(at.level * zoom, at.row * zoom, at.column * zoom);
+    let is_open = |at: Position| {
+        dungeon.is_open(Position::new(at.level / zoom, at.row / zoom, at.column / zoom))
+    };
+    let size = Size::new(levels * zoom, rows * zoom, columns * zoom);
+    Dungeon::from_fn(size, out(dungeon.start()), out(dungeon.exit()), is_open).expect("memory")
 }
