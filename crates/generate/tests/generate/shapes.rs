@@ -17,14 +17,14 @@ struct Region {
 
 fn region(dungeon: &Dungeon, from: Position) -> Region {
     let key = |at: Position| (at.level, at.row, at.column);
-    let (mut seen, mut todo) = (HashSet::from([key(from)]), vec![from]);
+    let (mut seen, mut pending) = (HashSet::from([key(from)]), vec![from]);
     let (mut link_ends, mut most_neighbours) = (0, 0);
-    while let Some(here) = todo.pop() {
+    while let Some(here) = pending.pop() {
         let steps = Move::ALL.into_iter().filter_map(|step| here.step(step, dungeon.size()));
         let neighbours: Vec<_> = steps.filter(|&next| dungeon.is_open(next)).collect();
         link_ends += neighbours.len();
         most_neighbours = most_neighbours.max(neighbours.len());
-        todo.extend(neighbours.into_iter().filter(|&next| seen.insert(key(next))));
+        pending.extend(neighbours.into_iter().filter(|&next| seen.insert(key(next))));
     }
     Region { cells: seen.len(), links: link_ends / 2, most_neighbours }
 }

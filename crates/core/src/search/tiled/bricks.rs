@@ -73,6 +73,8 @@ pub(super) struct Mover {
     /// grows with each front, so older entries lapse by themselves.
     places: Vec<u32>,
     base: u32,
+    /// The highest entry so far, which is the next base even if a front is abandoned half made.
+    top: u32,
 }
 
 impl Mover {
@@ -82,10 +84,11 @@ impl Mover {
         lengthen(&mut self.places, bricks)?;
         self.parcels.make_room(7 * BLOCK)?;
         self.next.clear();
+        self.base = self.top;
         let most = u32::try_from(bricks + 1).map_err(|_| OutOfMemory)?;
         if self.base.checked_add(most).is_none() {
             self.places.fill(0);
-            self.base = 0;
+            (self.base, self.top) = (0, 0);
         }
         Ok(())
     }
@@ -109,14 +112,8 @@ impl Mover {
             places[number] = first + place as u32;
             len += usize::from(is_new);
         }
-        self.next.len = len;
+        (self.next.len, self.top) = (len, self.base + len as u32);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, list: &mut List) {
-        self.base += self.next.len as u32;
-        std::mem::swap(list, &mut self.next);
     }
 
     /// Puts cells of a grid of so many bricks into a list.
@@ -137,7 +134,7 @@ impl Mover {
             }
             self.deliver(simd, block.len())?;
         }
-        self.finish(list);
+        std::mem::swap(list, &mut self.next);
         Ok(())
     }
 
@@ -198,7 +195,7 @@ impl Mover {
                 self.deliver(simd, count)?;
             }
             let (visited, met) = (list.len, WATCH && shared.simd_ne(0).any_true());
-            self.finish(list);
+            std::mem::swap(list, &mut self.next);
             if !limits.spend(visited, list.len) || met {
                 return Ok(met);
             }
