@@ -7,6 +7,7 @@
 
 use std::io;
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 
 use dungeon_core::internal::{Event, Reader, last_header};
 
@@ -92,7 +93,9 @@ impl<'a, T> Jobs<'a, T> {
             };
             if self.reader.is_at_header() && !self.is_counting() {
                 if let Some(job) = self.cut_chunk(&piece) {
-                    self.piece = Some((piece, fetched_for));
+                    // What follows a chunk has no other header, so it is fetched anew with more.
+                    let is_spent = matches!(job.0, Job::Chunk { .. }) && !piece.is_stalled;
+                    self.piece = (!is_spent).then_some((piece, fetched_for));
                     return Ok(job);
                 }
                 if fetched_for < at && !piece.is_stalled {
@@ -112,20 +115,19 @@ impl<'a, T> Jobs<'a, T> {
         let (at, chunk) = (self.reader.offset(), self.options.tuning.chunk_bytes);
         self.source.release_before(at.saturating_sub(64 * chunk as u64));
         let threads = || self.workers.pool().map_or(1, |pool| pool.current_num_threads());
-        let len = match self
-            .source
-            .whole_len()
-            .map(|len| self.stop.unwrap_or(len).saturating_sub(at))
-        {
-            None => chunk.min(STREAM_PIECE_BYTES),
-            Some(_) if at - self.case_from >= chunk as u64 => LONG_PIECE_CHUNKS * threads() * chunk,
-            // Large cases leave few results, so fewer and longer chunks spare this thread work.
-            // Towards the end they are short again, so that all threads finish together.
-            Some(left) if self.has_large_cases && left / chunk as u64 > 6 * threads() as u64 => {
-                2 * chunk
-            }
-            Some(_) => chunk,
-        };
+        let len =
+            match self.source.whole_len().map(|len| self.stop.unwrap_or(len).saturating_sub(at)) {
+                None => chunk.min(STREAM_PIECE_BYTES),
+                Some(_) if self.is_in_long_case() => LONG_PIECE_CHUNKS * threads() * chunk,
+                // Large cases leave few results, so fewer and longer chunks spare this thread work.
+                // Towards the end they are short again, so that all threads finish together.
+                Some(left)
+                    if self.has_large_cases && left / chunk as u64 > 6 * threads() as u64 =>
+                {
+                    2 * chunk
+                }
+                Some(_) => chunk,
+            };
         let mut piece = self.source.piece(at, len)?;
         if let Some(stop) = self.stop {
             piece.end_at_header(stop);
@@ -133,16 +135,24 @@ impl<'a, T> Jobs<'a, T> {
         Ok(piece)
     }
 
+    /// The cases asked for, as long as the reader knows the numbers of its own.
+    fn chosen_cases(&self) -> Option<&RangeInclusive<u64>> {
+        self.options.cases.as_ref().filter(|_| self.has_read_all)
+    }
+
+    /// Whether the case being read has already proved longer than a chunk.
+    fn is_in_long_case(&self) -> bool {
+        self.reader.offset() - self.case_from >= self.options.tuning.chunk_bytes as u64
+    }
+
     fn is_past_chosen_cases(&self) -> bool {
-        let chosen = self.options.cases.as_ref().filter(|_| self.has_read_all);
-        chosen.is_some_and(|chosen| self.reader.progress().cases() >= *chosen.end())
+        self.chosen_cases().is_some_and(|chosen| self.reader.progress().cases() >= *chosen.end())
     }
 
     /// Whether the next case is read here because its number matters.
     fn is_counting(&self) -> bool {
         let next = self.reader.progress().cases() + 1;
-        let chosen = self.options.cases.as_ref().filter(|_| self.has_read_all);
-        chosen.is_some_and(|chosen| {
+        self.chosen_cases().is_some_and(|chosen| {
             next < *chosen.start() || chosen.end().saturating_sub(next) < FEW_CASES
         })
     }
@@ -180,8 +190,7 @@ impl<'a, T> Jobs<'a, T> {
     /// Reads on here, or with every thread if the case has proved long.
     fn read_on(&mut self, piece: &Piece) -> Event {
         let (from, window) = (self.reader.offset(), piece.window());
-        let is_long = self.source.whole_len().is_some()
-            && from - self.case_from >= self.options.tuning.chunk_bytes as u64;
+        let is_long = self.source.whole_len().is_some() && self.is_in_long_case();
         let pool = is_long.then(|| self.workers.pool()).flatten();
         self.reader.set_machine(self.options.machine(pool.is_some()));
         let event = match pool {
@@ -198,8 +207,7 @@ impl<'a, T> Jobs<'a, T> {
 
     fn job_for(&mut self, event: Event, is_stalled: bool) -> Option<(Job<T>, usize)> {
         let cases = self.reader.progress().cases();
-        let chosen = self.options.cases.as_ref().filter(|_| self.has_read_all);
-        let is_skipped = chosen.is_some_and(|chosen| cases < *chosen.start());
+        let is_skipped = self.chosen_cases().is_some_and(|chosen| cases < *chosen.start());
         Some(match event {
             Event::Case if !is_skipped => {
                 let bytes = (self.reader.offset() - self.case_from) as usize;
