@@ -16,6 +16,11 @@ pub(crate) fn set(bytes: &mut [u8], index: usize) {
     bytes[index / 8] |= 1 << (index % 8);
 }
 
+#[inline(always)]
+pub(crate) fn clear(bytes: &mut [u8], index: usize) {
+    bytes[index / 8] &= !(1 << (index % 8));
+}
+
 /// The 64 bits that begin at byte `offset`.
 #[inline(always)]
 pub(crate) fn word(bytes: &[u8], offset: usize) -> u64 {

@@ -1,72 +1,44 @@
-//! One case, as a grid of bits.
+//! One case: a grid with two ends.
 
 use std::fmt;
 
-use crate::layout::Layout;
-use crate::memory::Buffer;
 use crate::text::open_cells;
 use crate::vectors::{Machine, vectorised};
-use crate::{OutOfMemory, Position, Size, bits};
+use crate::{BuildError, Grid, OutOfMemory, Position, Size, bits};
 
-/// A block of open cells and rock, with a start and an exit. It takes about a bit per cell.
+/// A [`Grid`] with a start and an exit, in two different open cells.
 ///
 /// It displays as one case in the canonical form, and parses from text that holds one case.
+#[derive(Clone)]
 pub struct Dungeon {
-    pub(crate) size: Size,
-    pub(crate) layout: Layout,
-    pub(crate) grid: Buffer,
+    pub(crate) grid: Grid,
     /// The bit of the start in the grid.
     pub(crate) start: usize,
     /// The bit of the exit in the grid.
     pub(crate) exit: usize,
 }
 
-/// Why a dungeon could not be built.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// The start or the exit is not a cell of the dungeon.
-    #[error("{0:?} lies outside a dungeon of size {1}")]
-    Outside(Position, Size),
-    /// There must be one start and one exit, in two different cells.
-    #[error("a dungeon needs one start and one exit, in different cells")]
-    Ends,
-    /// The number of cells given is not that of the size.
-    #[error("{0} cells do not fill a dungeon of size {1}")]
-    CellCount(usize, Size),
-    /// A byte is none of `#`, `.`, `S` and `E`.
-    #[error("the byte at offset {0} is not a cell")]
-    NotACell(usize),
-    /// The grid is too large.
-    #[error(transparent)]
-    OutOfMemory(#[from] OutOfMemory),
-}
-
 impl Dungeon {
+    /// Puts two ends on a grid, in constant time. They must be different open cells.
+    pub fn new(grid: Grid, start: Position, exit: Position) -> Result<Self, BuildError> {
+        let mut dungeon = Self { grid, start: 0, exit: 0 };
+        dungeon.set_ends(start, exit)?;
+        Ok(dungeon)
+    }
+
     /// Builds a dungeon by asking `is_open` about each cell, in the order of the text. The start
     /// and the exit are open whatever it says.
     pub fn from_fn(
         size: Size,
         start: Position,
         exit: Position,
-        mut is_open: impl FnMut(Position) -> bool,
+        is_open: impl FnMut(Position) -> bool,
     ) -> Result<Self, BuildError> {
-        if let Some(outside) = [start, exit].into_iter().find(|&end| !size.contains(end)) {
-            return Err(BuildError::Outside(outside, size));
-        }
-        if start == exit {
-            return Err(BuildError::Ends);
-        }
-        let mut dungeon = Self::solid(size)?;
-        let (layout, grid) = (dungeon.layout, &mut *dungeon.grid);
-        for first in row_starts(size) {
-            let row = &mut grid[layout.index(first) / 8..];
-            for column in 0..size.columns {
-                row[column / 8] |= u8::from(is_open(Position { column, ..first })) << (column % 8);
-            }
-        }
-        dungeon.open_ends(layout.index(start), layout.index(exit));
-        Ok(dungeon)
+        check_ends(size, start, exit)?;
+        let mut grid = Grid::from_fn(size, is_open)?;
+        grid.set_open(start, true);
+        grid.set_open(exit, true);
+        Self::new(grid, start, exit)
     }
 
     /// Builds a dungeon from one byte per cell (`#`, `.`, `S` or `E`), in the order of the text
@@ -78,11 +50,11 @@ impl Dungeon {
         if cells.is_empty() {
             return Err(BuildError::Ends);
         }
-        let mut dungeon = Self::solid(size)?;
-        let (layout, grid) = (dungeon.layout, &mut *dungeon.grid);
+        let mut dungeon = Self { grid: Grid::rock(size)?, start: 0, exit: 0 };
+        let Grid { layout, bits: grid, .. } = &mut dungeon.grid;
         let (mut start, mut exit) = (None, None);
         vectorised!(Machine::default(), simd => {
-            for (first, row) in row_starts(size).zip((0..).step_by(size.columns)) {
+            for (first, row) in size.row_starts().zip((0..).step_by(size.columns)) {
                 for column in (0..size.columns).step_by(64) {
                     let count = (size.columns - column).min(64);
                     let (open, others) = open_cells(simd, &cells[row + column..], count);
@@ -107,23 +79,24 @@ impl Dungeon {
         Ok(dungeon)
     }
 
-    /// A stand-in with no grid, for a reader to fill.
-    pub(crate) fn blank() -> Self {
-        let layout = Layout { row: 1, level: 1, is_pocket: false };
-        Self { size: Size::new(0, 0, 0), layout, grid: Buffer::default(), start: 0, exit: 0 }
+    /// Moves the ends, in constant time. They must be different open cells; if they are not,
+    /// nothing changes.
+    pub fn set_ends(&mut self, start: Position, exit: Position) -> Result<(), BuildError> {
+        check_ends(self.size(), start, exit)?;
+        (self.start, self.exit) = (self.grid.open_index(start)?, self.grid.open_index(exit)?);
+        Ok(())
     }
 
-    fn solid(size: Size) -> Result<Self, OutOfMemory> {
-        let mut dungeon = Self { size, layout: Layout::padded(size)?, ..Self::blank() };
-        dungeon.grid.reset(dungeon.layout.bytes(size))?;
-        Ok(dungeon)
+    /// A stand-in with no cells, for a reader to fill.
+    pub(crate) fn blank() -> Self {
+        Self { grid: Grid::blank(), start: 0, exit: 0 }
     }
 
     #[inline]
     pub(crate) fn open_ends(&mut self, start: usize, exit: usize) {
         (self.start, self.exit) = (start, exit);
-        bits::set(&mut self.grid, start);
-        bits::set(&mut self.grid, exit);
+        bits::set(&mut self.grid.bits, start);
+        bits::set(&mut self.grid.bits, exit);
     }
 
     /// A copy, or an error where [`Clone::clone`] would panic for want of memory.
@@ -131,51 +104,47 @@ impl Dungeon {
         Ok(Self { grid: self.grid.try_clone()?, ..*self })
     }
 
+    /// The open cells and the rock.
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
     /// The three sides.
     #[inline]
     pub fn size(&self) -> Size {
-        self.size
+        self.grid.size
     }
 
     /// Where `S` is.
     #[inline]
     pub fn start(&self) -> Position {
-        self.layout.position(self.start)
+        self.grid.layout.position(self.start)
     }
 
     /// Where `E` is.
     #[inline]
     pub fn exit(&self) -> Position {
-        self.layout.position(self.exit)
+        self.grid.layout.position(self.exit)
     }
 
     /// Whether the position is inside the dungeon and not rock. The start and the exit are open.
     #[inline]
     pub fn is_open(&self, position: Position) -> bool {
-        self.size.contains(position) && bits::get(&self.grid, self.layout.index(position))
+        self.grid.is_open(position)
     }
 }
 
-/// The first cell of each row, in the order of the text.
-pub(crate) fn row_starts(size: Size) -> impl Iterator<Item = Position> {
-    (0..size.levels)
-        .flat_map(move |level| (0..size.rows).map(move |row| Position::new(level, row, 0)))
-}
-
-impl Clone for Dungeon {
-    fn clone(&self) -> Self {
-        self.try_clone().expect("memory for a copy of the dungeon")
+fn check_ends(size: Size, start: Position, exit: Position) -> Result<(), BuildError> {
+    if let Some(outside) = [start, exit].into_iter().find(|&end| !size.contains(end)) {
+        return Err(BuildError::Outside(outside, size));
     }
+    if start == exit { Err(BuildError::Ends) } else { Ok(()) }
 }
 
 impl PartialEq for Dungeon {
     fn eq(&self, other: &Self) -> bool {
-        let same_row = |first: Position| {
-            let mut cells = (0..self.size.columns).map(|column| Position { column, ..first });
-            cells.all(|cell| self.is_open(cell) == other.is_open(cell))
-        };
-        (self.size, self.start(), self.exit()) == (other.size, other.start(), other.exit())
-            && row_starts(self.size).all(same_row)
+        self.start() == other.start() && self.exit() == other.exit() && self.grid == other.grid
     }
 }
 

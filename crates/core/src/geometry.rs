@@ -32,6 +32,47 @@ impl Size {
     }
 }
 
+/// For the sibling crates. Nothing here is promised to stay.
+#[doc(hidden)]
+impl Size {
+    pub const fn from_sides([levels, rows, columns]: [usize; 3]) -> Self {
+        Self { levels, rows, columns }
+    }
+
+    #[inline]
+    pub const fn sides(self) -> [usize; 3] {
+        [self.levels, self.rows, self.columns]
+    }
+
+    /// The first cell of each row, in the order of the text.
+    #[inline]
+    pub fn row_starts(self) -> impl Iterator<Item = Position> {
+        (0..self.levels)
+            .flat_map(move |level| (0..self.rows).map(move |row| Position::new(level, row, 0)))
+    }
+
+    /// Every cell, in the order of the text.
+    #[inline]
+    pub fn positions(self) -> impl Iterator<Item = Position> {
+        self.row_starts().flat_map(move |first| {
+            (0..self.columns).map(move |column| Position { column, ..first })
+        })
+    }
+
+    /// How many cells come before this one in the text.
+    #[inline]
+    pub const fn index(self, position: Position) -> usize {
+        (position.level * self.rows + position.row) * self.columns + position.column
+    }
+
+    /// The inverse of [`Size::index`].
+    #[inline]
+    pub const fn position(self, index: usize) -> Position {
+        let line = index / self.columns;
+        Position::new(line / self.rows, line % self.rows, index % self.columns)
+    }
+}
+
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}x{}", self.levels, self.rows, self.columns)
@@ -67,6 +108,34 @@ impl Position {
             Move::Down => self.level = self.level.checked_add(1)?,
         }
         size.contains(self).then_some(self)
+    }
+}
+
+/// For the sibling crates. Nothing here is promised to stay.
+#[doc(hidden)]
+impl Position {
+    #[inline]
+    pub const fn from_coordinates([level, row, column]: [usize; 3]) -> Self {
+        Self { level, row, column }
+    }
+
+    #[inline]
+    pub const fn coordinates(self) -> [usize; 3] {
+        [self.level, self.row, self.column]
+    }
+
+    /// The Manhattan distance: the minutes to `other` if there were no rock.
+    #[inline]
+    pub const fn distance(self, other: Self) -> usize {
+        self.level.abs_diff(other.level)
+            + self.row.abs_diff(other.row)
+            + self.column.abs_diff(other.column)
+    }
+
+    /// The cells one move away, in the order of [`Move::ALL`].
+    #[inline]
+    pub fn neighbours(self, size: Size) -> impl Iterator<Item = Self> {
+        Move::ALL.into_iter().filter_map(move |direction| self.step(direction, size))
     }
 }
 

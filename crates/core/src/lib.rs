@@ -27,10 +27,31 @@
 //! assert_eq!(Solver::new().minutes(&dungeon)?, Some(119));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Many queries on one map share its [`Grid`]:
+//!
+//! ```
+//! use dungeon_core::{Dungeon, Grid, Position, Size, Solver};
+//!
+//! let grid = Grid::from_fn(Size::new(1, 3, 3), |at| (at.row, at.column) != (1, 1))?;
+//! let at = |row, column| Position::new(0, row, column);
+//! let mut solver = Solver::new();
+//! let mut dungeon = Dungeon::new(grid, at(0, 1), at(2, 1))?;
+//! assert_eq!(solver.minutes(&dungeon)?, Some(4));
+//! dungeon.set_ends(at(0, 0), at(0, 2))?;
+//! assert_eq!(solver.minutes(&dungeon)?, Some(2));
+//!
+//! let distances = solver.distances(dungeon.grid(), &[at(0, 0), at(2, 2)])?;
+//! assert_eq!((distances.get(at(2, 1)), distances.get(at(1, 1))), (Some(1), None));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod bits;
+mod distances;
 mod dungeon;
+mod error;
 mod geometry;
+mod grid;
 mod layout;
 mod memory;
 mod prefetch;
@@ -40,8 +61,11 @@ mod testing;
 mod text;
 mod vectors;
 
-pub use dungeon::{BuildError, Dungeon};
+pub use distances::Distances;
+pub use dungeon::Dungeon;
+pub use error::BuildError;
 pub use geometry::{Move, Position, Size};
+pub use grid::Grid;
 pub use memory::OutOfMemory;
 pub use search::{Route, Search, Solver};
 pub use text::{Fault, Place, Warning, parse};
@@ -51,8 +75,8 @@ pub use text::{Fault, Place, Warning, parse};
 pub mod internal {
     pub use crate::search::configure_solver;
     pub use crate::text::{
-        DEFAULT_MAX_CELLS, Event, Form, MARGIN, Origin, Reader, Rules, Window, first_header,
-        last_header, same_kind, transcript,
+        AnswerLine, DEFAULT_MAX_CELLS, Event, Form, MARGIN, Origin, Reader, Rules, Window,
+        first_header, last_header, same_kind, transcript,
     };
     pub use crate::vectors::{InstructionSet, Machine};
 }

@@ -1,9 +1,14 @@
 //! What the code may use of the machine: an instruction set, and perhaps more threads.
 
+use std::env;
+use std::sync::LazyLock;
+
 use fearless_simd::Level;
 
 // Bytes of the grid are loaded as wider lanes, with the first byte lowest.
 const _: () = assert!(cfg!(target_endian = "little"), "only little-endian targets are supported");
+
+const NAMES: [&str; 5] = ["avx512", "avx2", "sse4.2", "sse2", "neon"];
 
 /// A family of vector instructions that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -23,11 +28,53 @@ impl InstructionSet {
         let older = [None];
         [best].into_iter().chain(older.into_iter().flatten()).map(Self).collect()
     }
+
+    /// The best one here, or the one that `DUNGEON_SIMD` names. The error says what is wrong with
+    /// that variable.
+    pub fn chosen() -> Result<Self, &'static str> {
+        static CHOSEN: LazyLock<Result<InstructionSet, String>> =
+            LazyLock::new(|| match env::var_os("DUNGEON_SIMD").filter(|name| !name.is_empty()) {
+                Some(name) => InstructionSet::named(&name.to_string_lossy()),
+                None => Ok(InstructionSet(Level::new())),
+            });
+        CHOSEN.as_ref().copied().map_err(String::as_str)
+    }
+
+    fn named(name: &str) -> Result<Self, String> {
+        let all = Self::all();
+        all.iter().copied().find(|set| set.name() == name).ok_or_else(|| {
+            let problem = if NAMES.contains(&name) {
+                "which cannot be used on this processor".to_owned()
+            } else {
+                format!("which is none of {}", NAMES.join(", "))
+            };
+            let usable: Vec<_> = all.iter().map(|set| set.name()).collect();
+            format!("DUNGEON_SIMD is '{name}', {problem}; here it can be {}", usable.join(", "))
+        })
+    }
+
+    /// Its name, as in `DUNGEON_SIMD`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx512(_) => "avx512",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx2(_) => "avx2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Sse4_2(_) => "sse4.2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Sse2(_) => "sse2",
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon(_) => "neon",
+            _ => "scalar",
+        }
+    }
 }
 
 impl Default for InstructionSet {
+    /// No result depends on the choice, so a library call passes over a bad `DUNGEON_SIMD`.
     fn default() -> Self {
-        Self(Level::new())
+        Self::chosen().unwrap_or(Self(Level::new()))
     }
 }
 

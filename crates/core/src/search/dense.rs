@@ -55,11 +55,11 @@ impl Balls {
         dungeon: &Dungeon,
         board: &mut Chessboard,
     ) -> Result<Verdict, OutOfMemory> {
-        let (size, layout) = (dungeon.size, dungeon.layout);
+        let (size, layout) = (dungeon.grid.size, dungeon.grid.layout);
         let (row, level) = (layout.row / 8, layout.level / 8);
         let steps = Steps { row, level, margin: level.next_multiple_of(VECTOR) };
         let len = (layout.bytes(size) - SLACK).next_multiple_of(VECTOR);
-        let open = &dungeon.grid[..len];
+        let open = &dungeon.grid.bits[..len];
         self.memory.reset(2 * len + 3 * steps.margin)?;
         let (mut now, mut next) = (0, len + steps.margin);
 

@@ -27,7 +27,7 @@ impl Flood {
         memory: &mut Buffer,
         parallel: bool,
     ) -> Result<bool, OutOfMemory> {
-        let (size, layout, grid) = (dungeon.size, dungeon.layout, &*dungeon.grid);
+        let (size, layout, grid) = (dungeon.grid.size, dungeon.grid.layout, &*dungeon.grid.bits);
         let (rows, words) = (size.levels * size.rows, size.columns / 64 + 1);
         memory.reset(rows * words * 8)?;
         if parallel {

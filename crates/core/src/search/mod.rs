@@ -63,7 +63,7 @@ impl Solver {
     /// time in proportion to the cells it visits. A large dungeon needs about two more bits a cell.
     #[inline(always)]
     pub fn minutes(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
-        match dungeon.layout.is_pocket {
+        match dungeon.grid.layout.is_pocket {
             true => Ok(self.in_pocket(dungeon)),
             false => self.choose_kernels(dungeon),
         }

@@ -14,8 +14,8 @@ const ROUNDS: usize = 3;
 
 #[inline(always)]
 pub(super) fn minutes<S: Simd>(simd: S, dungeon: &Dungeon) -> Option<u64> {
-    let Layout { row, level, .. } = dungeon.layout;
-    let open = u64x4::block_splat(u8x16::from_slice(simd, &dungeon.grid[..16]).bitcast());
+    let Layout { row, level, .. } = dungeon.grid.layout;
+    let open = u64x4::block_splat(u8x16::from_slice(simd, &dungeon.grid.bits[..16]).bitcast());
     // No rock lies between levels here, so a move by a row must not cross into a first row, or
     // back out of one.
     let later_rows = !first(row).wrapping_mul(every(level));

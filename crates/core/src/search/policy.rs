@@ -77,7 +77,7 @@ impl Solver {
         if short_cuts && let Some(minutes) = self.straight.minutes(dungeon)? {
             return Ok(Some(minutes));
         }
-        let (Size { levels, rows, columns }, bytes) = (dungeon.size, dungeon.grid.len());
+        let (Size { levels, rows, columns }, bytes) = (dungeon.grid.size, dungeon.grid.bits.len());
         let is_small =
             bytes <= budgets.dense_bytes || levels + rows + columns <= budgets.dense_girth;
         let is_maze = budgets.maze_bytes.contains(&bytes)
@@ -104,7 +104,7 @@ impl Solver {
 /// there, whereas in rubble a narrow start says little.
 #[inline(always)]
 fn is_mostly_corridors(budgets: &Budgets, dungeon: &Dungeon) -> bool {
-    let (grid, layout) = (&*dungeon.grid, dungeon.layout);
+    let (grid, layout) = (&*dungeon.grid.bits, dungeon.grid.layout);
     let word = |at: usize| {
         grid.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&word| u64::from_le_bytes(word))
     };

@@ -26,8 +26,9 @@ impl Route {
         moves.try_reserve_exact(minutes as usize)?;
         let mut here = dungeon.start();
         for left in (0..minutes).rev() {
-            let mut steps =
-                Move::ALL.into_iter().filter_map(|way| Some((way, here.step(way, dungeon.size)?)));
+            let mut steps = Move::ALL
+                .into_iter()
+                .filter_map(|way| Some((way, here.step(way, dungeon.grid.size)?)));
             let (way, there) = steps
                 .find(|&(_, there)| dungeon.is_open(there) && is_at(there, left))
                 .expect("every cell but the exit has a neighbour nearer to it");

@@ -32,7 +32,7 @@ impl Span {
 
 impl Sweep {
     pub(super) fn minutes(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
-        let (grid, layout) = (&*dungeon.grid, dungeon.layout);
+        let (grid, layout) = (&*dungeon.grid.bits, dungeon.grid.layout);
         // Routes can be reversed, and carries run towards higher columns.
         let mut ends = [dungeon.start(), dungeon.exit()];
         ends.sort_by_key(|end| end.column);

@@ -137,7 +137,7 @@ fn pocket_dungeons_in_each_layout_of_text() {
         let (line_end, gap) = [("\n", "\n"), ("\n", ""), ("\r\n", "\r\n"), ("\r\n", "")][layout];
         let dungeon = pocket(plain, line_end, gap);
         solver.machine.instructions = sets[pockets % sets.len()];
-        pockets += usize::from(dungeon.layout.is_pocket);
+        pockets += usize::from(dungeon.grid.layout.is_pocket);
         assert_eq!(solver.minutes(&dungeon), Ok(plain.minutes()), "{dungeon}");
         if let Some(minutes) = plain.minutes() {
             assert_route(&dungeon, &solver.route(&dungeon).unwrap().unwrap(), minutes);

@@ -4,7 +4,7 @@ use super::fault::Problem;
 use super::place::Place;
 use super::symbol::End;
 use crate::layout::{Layout, SLACK};
-use crate::{Dungeon, OutOfMemory, Position, Size, bits};
+use crate::{Dungeon, Grid, OutOfMemory, Position, Size, bits};
 
 #[derive(Debug)]
 pub(super) struct Draft {
@@ -26,9 +26,9 @@ impl Draft {
 
     #[inline]
     pub(super) fn begin(&mut self, size: Size) -> Result<(), OutOfMemory> {
-        self.dungeon.size = size;
-        self.dungeon.layout = Layout::padded(size)?;
-        self.dungeon.grid.clear();
+        self.dungeon.grid.size = size;
+        self.dungeon.grid.layout = Layout::padded(size)?;
+        self.dungeon.grid.bits.clear();
         self.next = Position::new(0, 0, 0);
         self.ends = [None; 2];
         let can_swap = size.levels != size.rows && size.levels.min(size.rows) > 1;
@@ -38,7 +38,7 @@ impl Draft {
 
     #[inline]
     pub(super) fn size(&self) -> Size {
-        self.dungeon.size
+        self.dungeon.grid.size
     }
 
     #[inline]
@@ -54,25 +54,25 @@ impl Draft {
     /// Makes room for every cell before `position`, and a vector more.
     #[inline]
     pub(super) fn make_room(&mut self, position: Position) -> Result<(), OutOfMemory> {
-        let Dungeon { size, layout, grid, .. } = &mut self.dungeon;
-        grid.extend(layout.index(position) / 8 + SLACK, layout.bytes(*size))
+        let Grid { size, layout, bits } = &mut self.dungeon.grid;
+        bits.extend(layout.index(position) / 8 + SLACK, layout.bytes(*size))
     }
 
     /// Appends up to 56 cells to the row, with a set bit for each open one.
     #[inline]
     pub(super) fn push_cells(&mut self, open: u64, count: usize) -> Result<(), OutOfMemory> {
-        let index = self.dungeon.layout.index(self.next);
-        if index / 8 + 8 > self.dungeon.grid.len() {
+        let index = self.dungeon.grid.layout.index(self.next);
+        if index / 8 + 8 > self.dungeon.grid.bits.len() {
             self.make_room(self.next)?;
         }
-        bits::merge(&mut self.dungeon.grid, index, open);
+        bits::merge(&mut self.dungeon.grid.bits, index, open);
         self.next.column += count;
         Ok(())
     }
 
     /// Notes that the next cell is an end.
     pub(super) fn note_end(&mut self, end: End, place: Place) -> Result<(), Problem> {
-        match self.ends[end as usize].replace((self.dungeon.layout.index(self.next), place)) {
+        match self.ends[end as usize].replace((self.dungeon.grid.layout.index(self.next), place)) {
             Some((_, first)) => Err(Problem::Second(end, first)),
             None => Ok(()),
         }

@@ -4,6 +4,7 @@
 //! means. Wherever the text has the usual layout it skips ahead with the vectorised code in
 //! [`fast`], which accepts only what the machine would, and leaves every fault to it.
 
+mod answer;
 mod draft;
 mod fast;
 mod fault;
@@ -18,6 +19,7 @@ mod write;
 
 use std::str::FromStr;
 
+pub use answer::AnswerLine;
 pub(crate) use fast::open_cells;
 pub use fault::{Fault, Warning, same_kind};
 pub use place::{Origin, Place};

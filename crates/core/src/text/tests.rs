@@ -135,7 +135,7 @@ fn a_promise_of_more_than_the_text_holds_costs_nothing() {
     let text = format!("2 90000 90000\n{}\n", ".".repeat(90_000));
     let fault = next_case(&mut reader, &Window::whole(text.as_bytes())).unwrap_err();
     assert!(fault.message().starts_with("the file ends inside the case"), "{fault}");
-    assert!(reader.dungeon().grid.len() < 20_000);
+    assert!(reader.dungeon().grid.bits.len() < 20_000);
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Duel {
         budgets: &Budgets,
         dungeon: &Dungeon,
     ) -> Result<Option<u64>, OutOfMemory> {
-        self.tiling.fit(dungeon.size)?;
+        self.tiling.fit(dungeon.grid.size)?;
         let ends = [dungeon.start(), dungeon.exit()].map(|end| self.tiling.index(end));
         self.load(machine, dungeon)?;
         for (side, end) in self.sides.iter_mut().zip(ends) {
@@ -136,7 +136,7 @@ impl Duel {
         dungeon: &Dungeon,
         minutes: u64,
     ) -> Result<Marks<'_>, OutOfMemory> {
-        self.tiling.fit(dungeon.size)?;
+        self.tiling.fit(dungeon.grid.size)?;
         self.load(machine, dungeon)?;
         let [side, Side { unseen: phases, .. }] = &mut self.sides;
         side.begin(self.tiling.index(dungeon.exit()))?;

@@ -171,7 +171,7 @@ impl Tiling {
     /// Fills one line of bricks along the columns.
     fn cut_line(&self, dungeon: &Dungeon, index: usize, line: &mut [u8]) {
         let [columns, rows, levels] = self.axes;
-        let (grid, layout) = (&*dungeon.grid, dungeon.layout);
+        let (grid, layout) = (&*dungeon.grid.bits, dungeon.grid.layout);
         let (level_span, row_span) =
             (levels.span(index / rows.bricks), rows.span(index % rows.bricks));
         let corner = layout.index(Position::new(level_span.start, row_span.start, 0));

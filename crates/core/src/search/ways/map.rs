@@ -86,15 +86,15 @@ impl Map {
         dungeon: &Dungeon,
         board: &mut Chessboard,
     ) -> Result<Pace, OutOfMemory> {
-        let (row, level) = (dungeon.layout.row / 8, dungeon.layout.level / 8);
-        let len = (dungeon.layout.bytes(dungeon.size) - SLACK).next_multiple_of(VECTOR);
+        let (row, level) = (dungeon.grid.layout.row / 8, dungeon.grid.layout.level / 8);
+        let len = (dungeon.grid.layout.bytes(dungeon.grid.size) - SLACK).next_multiple_of(VECTOR);
         let margin = (2 * level).next_multiple_of(VECTOR);
         self.open.reset(len + 2 * margin)?;
-        self.open[margin..][..len].copy_from_slice(&dungeon.grid[..len]);
+        self.open[margin..][..len].copy_from_slice(&dungeon.grid.bits[..len]);
         self.ways.reuse(len * 8)?;
 
         let view = View { bytes: &self.open, margin, row, level };
-        let black = board.black(dungeon.layout, len)?.as_chunks().0;
+        let black = board.black(dungeon.grid.layout, len)?.as_chunks().0;
         let pace = view.pace(simd, black);
         for (vector, bytes) in self.ways.as_chunks_mut::<{ 8 * VECTOR }>().0.iter_mut().enumerate()
         {

@@ -50,7 +50,7 @@ impl Walk {
         dungeon: &Dungeon,
         board: &mut Chessboard,
     ) -> Result<Option<u64>, OutOfMemory> {
-        let (size, layout) = (dungeon.size, dungeon.layout);
+        let (size, layout) = (dungeon.grid.size, dungeon.grid.layout);
         assert!(layout.bytes(size) < 1 << 20, "the index of a cell must fit in an entry");
         let pace = self.map.draw(simd, dungeon, board)?;
         let stride = if pace == Pace::Single { 1 } else { 2 };

@@ -39,12 +39,12 @@ pub(in crate::text) fn read_pocket<S: Simd>(
         return None;
     }
 
-    if dungeon.grid.len() < 16 + SLACK {
-        dungeon.grid.reuse(16 + SLACK).ok()?;
+    if dungeon.grid.bits.len() < 16 + SLACK {
+        dungeon.grid.bits.reuse(16 + SLACK).ok()?;
     }
-    *dungeon.grid.first_chunk_mut()? = open.to_le_bytes();
-    dungeon.size = size;
-    dungeon.layout = Layout { row, level, is_pocket: true };
+    *dungeon.grid.bits.first_chunk_mut()? = open.to_le_bytes();
+    dungeon.grid.size = size;
+    dungeon.grid.layout = Layout { row, level, is_pocket: true };
     dungeon.start = start.trailing_zeros() as usize;
     dungeon.exit = exit.trailing_zeros() as usize;
     Some(())

@@ -108,7 +108,7 @@ impl Reader {
         let (text, size, first) = (self.rest(window), self.draft.size(), self.draft.next);
         let rows = Rows {
             size,
-            layout: self.draft.dungeon.layout,
+            layout: self.draft.dungeon.grid.layout,
             lines: self.lines(text, size.columns, size.rows - first.row),
             any_case: !self.is_canonical(),
         };
@@ -121,7 +121,7 @@ impl Reader {
             return;
         }
         let mut ends: Ends = self.draft.ends.map(|end| end.and(Some(Position::new(0, 0, 0))));
-        let grid = &mut self.draft.dungeon.grid[rows.layout.index(first) / 8..];
+        let grid = &mut self.draft.dungeon.grid.bits[rows.layout.index(first) / 8..];
         let (machine, span) = (self.rules.machine, [first, limit]);
         let reached = match self.rules.band_bytes.filter(|_| machine.parallel && self.is_regular) {
             Some(band_bytes) => {

@@ -1,0 +1,108 @@
+//! Open cells and rock, as a bit each.
+
+use std::fmt;
+
+use crate::layout::Layout;
+use crate::memory::Buffer;
+use crate::{BuildError, OutOfMemory, Position, Size, bits};
+
+/// A block of open cells and rock. It takes about a bit per cell.
+pub struct Grid {
+    pub(crate) size: Size,
+    pub(crate) layout: Layout,
+    /// A set bit is an open cell.
+    pub(crate) bits: Buffer,
+}
+
+impl Grid {
+    /// Builds a grid by asking `is_open` once about each cell, in the order of the text.
+    pub fn from_fn(
+        size: Size,
+        mut is_open: impl FnMut(Position) -> bool,
+    ) -> Result<Self, BuildError> {
+        if size.cells() == 0 {
+            return Err(BuildError::Empty(size));
+        }
+        let mut grid = Self::rock(size)?;
+        let bytes = &mut *grid.bits;
+        for first in size.row_starts() {
+            let row = grid.layout.index(first);
+            for column in 0..size.columns {
+                let bit = u8::from(is_open(Position { column, ..first }));
+                bytes[(row + column) / 8] |= bit << ((row + column) % 8);
+            }
+        }
+        Ok(grid)
+    }
+
+    /// A stand-in with no cells, for a reader to fill.
+    pub(crate) fn blank() -> Self {
+        let layout = Layout { row: 1, level: 1, is_pocket: false };
+        Self { size: Size::new(0, 0, 0), layout, bits: Buffer::default() }
+    }
+
+    /// The bit of a cell that must be open.
+    pub(crate) fn open_index(&self, position: Position) -> Result<usize, BuildError> {
+        if !self.size.contains(position) {
+            return Err(BuildError::Outside(position, self.size));
+        }
+        let index = self.layout.index(position);
+        if bits::get(&self.bits, index) { Ok(index) } else { Err(BuildError::Rock(position)) }
+    }
+}
+
+/// For the sibling crates. Nothing here is promised to stay.
+#[doc(hidden)]
+impl Grid {
+    /// A grid with no open cell. No side may be zero.
+    pub fn rock(size: Size) -> Result<Self, OutOfMemory> {
+        let layout = Layout::padded(size)?;
+        let mut bits = Buffer::default();
+        bits.reset(layout.bytes(size))?;
+        Ok(Self { size, layout, bits })
+    }
+
+    pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
+        Ok(Self { bits: self.bits.try_clone()?, ..*self })
+    }
+
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Whether the position is inside the grid and not rock.
+    #[inline]
+    pub fn is_open(&self, position: Position) -> bool {
+        self.size.contains(position) && bits::get(&self.bits, self.layout.index(position))
+    }
+
+    /// Panics if the position is outside the grid.
+    #[inline]
+    pub fn set_open(&mut self, position: Position, is_open: bool) {
+        assert!(self.size.contains(position), "a cell of the grid");
+        let index = self.layout.index(position);
+        if is_open { bits::set(&mut self.bits, index) } else { bits::clear(&mut self.bits, index) }
+    }
+}
+
+impl Clone for Grid {
+    fn clone(&self) -> Self {
+        self.try_clone().expect("memory for a copy of the grid")
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size
+            && self.size.positions().all(|cell| self.is_open(cell) == other.is_open(cell))
+    }
+}
+
+impl Eq for Grid {}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grid").field("size", &self.size).finish_non_exhaustive()
+    }
+}
