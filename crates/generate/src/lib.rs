@@ -29,6 +29,7 @@ mod recipe;
 mod rock;
 mod sizes;
 mod text;
+mod workloads;
 
 pub use case::Case;
 pub use error::{Error, ParseError};
@@ -43,4 +44,5 @@ pub use sizes::Sizes;
 pub mod internal {
     pub use crate::random::{Random, fresh_seed};
     pub use crate::text::text_len;
+    pub use crate::workloads::Workload;
 }
