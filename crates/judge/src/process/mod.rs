@@ -15,7 +15,7 @@ use crate::Verdict;
 
 std::cfg_select! {
     unix => {
-        mod family;
+        mod tree;
         mod runner;
         mod supervisor;
         use runner::signal_name;

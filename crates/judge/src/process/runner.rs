@@ -20,7 +20,7 @@ use super::supervisor::{FLAG, Request, send};
 use super::{Limits, Program, Run, RunError};
 
 /// How soon a waiting runner notices an interrupt.
-const PATIENCE: Duration = Duration::from_millis(20);
+const INTERRUPT_CHECK: Duration = Duration::from_millis(20);
 
 /// The signal that was caught, or 0.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -60,7 +60,7 @@ impl Runner {
     /// Starts a supervisor.
     pub fn new() -> Result<Self, RunError> {
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(PATIENCE))?;
+        ours.set_read_timeout(Some(INTERRUPT_CHECK))?;
         // In a group of its own, it survives the Ctrl-C that it has to clean up after.
         let supervisor = Command::new(std::env::current_exe()?)
             .arg(FLAG)

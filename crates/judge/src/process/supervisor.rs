@@ -16,7 +16,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::SIGCHLD;
 
-use super::family::{self, Family};
+use super::tree::{self, ProcessTree};
 use super::{Ending, Limits, Program, Run, catch_interrupts, interrupted};
 
 /// The argument that turns the executable into a supervisor.
@@ -55,9 +55,9 @@ fn serve() -> io::Result<()> {
     send(&line, &greeting.map_err(ToString::to_string))?;
 
     catch_interrupts()?;
-    family::prepare()?;
-    let (child_ended, bell) = UnixStream::pair()?;
-    signal_hook::low_level::pipe::register(SIGCHLD, bell)?;
+    tree::prepare()?;
+    let (child_ended, notifier) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
 
     for request in BufReader::new(&line).lines() {
         let run = run(&serde_json::from_str(&request?)?, &line, &child_ended);
@@ -74,32 +74,32 @@ fn run(request: &Request, line: &UnixStream, mut child_ended: &UnixStream) -> io
     command.args(arguments).stdin(File::open(stdin)?).stdout(output.try_clone()?);
 
     let started = Instant::now();
-    let (mut family, stderr) = Family::start(command.stderr(Stdio::piped()))?;
+    let (mut tree, stderr) = ProcessTree::start(command.stderr(Stdio::piped()))?;
     let mut stderr = Tail::new(stderr)?;
     let (mut next_check, mut resident) = (TICK, 0);
     let usage = loop {
-        let [abandoned, rang] = wait([line, child_ended], &stderr)?;
+        let [abandoned, has_ended] = wait([line, child_ended], &stderr)?;
         if abandoned || interrupted() {
             return Err(io::ErrorKind::Interrupted.into());
         }
         stderr.read_some();
-        if rang {
-            let _rings = child_ended.read(&mut [0; 64])?;
-            if let Some(usage) = family.try_wait()? {
+        if has_ended {
+            let _notices = child_ended.read(&mut [0; 64])?;
+            if let Some(usage) = tree.try_wait()? {
                 break usage;
             }
         }
         let wall = started.elapsed();
         if wall >= next_check {
             next_check = wall + TICK;
-            resident = limits.memory.map_or(0, |_| family.resident_bytes().max(resident));
+            resident = limits.memory.map_or(0, |_| tree.resident_bytes().max(resident));
             if exceeded(limits, wall, resident, &output)?.is_some() {
-                break family.kill()?;
+                break tree.kill()?;
             }
         }
     };
     let wall = started.elapsed();
-    drop(family);
+    drop(tree);
     while stderr.read_some() && started.elapsed() < wall + 10 * TICK {}
 
     let peak_memory = usage.rusage.maxrss.max(resident);

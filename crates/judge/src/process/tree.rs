@@ -6,13 +6,13 @@
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStderr, Command};
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use wait4::{ResUse, Wait4};
 
 /// The pause between looks at processes that are dying.
-const MOMENT: Duration = Duration::from_micros(200);
+const RETRY_PAUSE: Duration = Duration::from_micros(200);
 
 /// How long to wait for processes that we may not kill, such as those of another user.
 const GIVE_UP: Duration = Duration::from_secs(3);
@@ -26,12 +26,12 @@ pub(super) fn prepare() -> io::Result<()> {
 }
 
 /// Dropping it kills every member, and waits until they have gone.
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     head: Child,
     group: Pid,
 }
 
-impl Family {
+impl ProcessTree {
     pub(super) fn start(command: &mut Command) -> io::Result<(Self, Option<ChildStderr>)> {
         // A hook also makes `spawn` use `fork` rather than `vfork`, after which the program's
         // peak memory would start from the supervisor's whole size.
@@ -61,15 +61,15 @@ impl Family {
         loop {
             match self.try_wait()? {
                 Some(usage) => return Ok(usage),
-                None => thread::sleep(MOMENT),
+                None => thread::sleep(RETRY_PAUSE),
             }
         }
     }
 
     /// The memory that the group holds now. Without `/proc` this is 0, and only the peak counts.
     pub(super) fn resident_bytes(&self) -> u64 {
-        let members = processes().filter(|&pid| group_of(pid) == self.group.as_raw_pid());
-        members.filter_map(|pid| status_field(pid, "VmRSS:")).sum::<u64>() * 1024
+        let members = processes().filter(|&(_, _, group, _)| group == self.group.as_raw_pid());
+        members.map(|(.., resident)| resident).sum()
     }
 
     fn kill_group(&self) {
@@ -78,40 +78,34 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill_group();
-        let supervisor = Some(u64::from(std::process::id()));
+        let supervisor = process::getpid().as_raw_pid();
         let started = Instant::now();
         // `wait` fails once no child is left.
         while let Ok(ended) = process::wait(WaitOptions::NOHANG)
             && started.elapsed() < GIVE_UP
         {
             if ended.is_none() {
-                for orphan in processes().filter(|&pid| status_field(pid, "PPid:") == supervisor) {
+                let orphans = processes().filter(|&(_, parent, ..)| parent == supervisor);
+for orphan in orphans.filter_map(|(id, ..)| Pid::from_raw(id)) {
                     let _ = process::kill_process(orphan, Signal::KILL);
                 }
-                thread::sleep(MOMENT);
+                thread::sleep(RETRY_PAUSE);
             }
         }
     }
 }
 
-fn processes() -> impl Iterator<Item = Pid> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
-}
-
-/// Far cheaper than reading a status. rustix's version cannot take a kernel thread, whose group is 0.
-#[allow(unsafe_code)]
-fn group_of(pid: Pid) -> libc::pid_t {
-    // SAFETY: the call takes a number and touches no memory.
-    unsafe { libc::getpgid(pid.as_raw_pid()) }
-}
-
-fn status_field(pid: Pid, name: &str) -> Option<u64> {
-    let status = fs::read(format!("/proc/{}/status", pid.as_raw_nonzero())).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let value = status.lines().find_map(|line| line.strip_prefix(name))?;
-    value.split_whitespace().next()?.parse().ok()
+/// The id, parent, group and resident bytes of every process.
+fn processes() -> impl Iterator<Item = (i32, i32, i32, u64)> {
+    std::cfg_select! {
+        target_os = "linux" => {
+            let all = procfs::process::all_processes().into_iter().flatten().flatten();
+            let stats = all.filter_map(|process| process.stat().ok());
+            stats.map(|stat| (stat.pid, stat.ppid, stat.pgrp, stat.rss * procfs::page_size()))
+        }
+        _ => { std::iter::empty() }
+    }
 }
