@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dungeon_benches::WORKLOADS;
-use dungeon_core::internal::{Event, Reader, Rules, Window};
+use dungeon_core::internal::{ReadEvent, Reader, Rules, Window};
 use dungeon_core::{Solver, parse};
 
 /// A name, and what it replaces in the canonical form.
@@ -16,8 +16,8 @@ const LAYOUTS: [(&str, &str, &str); 4] = [
 fn count_cases(text: &str) -> usize {
     let (mut reader, window) = (Reader::new(Rules::default()), Window::whole(text.as_bytes()));
     let events = std::iter::repeat_with(|| reader.next(&window))
-        .take_while(|event| !matches!(event, Event::Done));
-    events.filter(|event| matches!(event, Event::Case)).count()
+        .take_while(|event| !matches!(event, ReadEvent::Done));
+    events.filter(|event| matches!(event, ReadEvent::Case)).count()
 }
 
 fn layouts(criterion: &mut Criterion) {

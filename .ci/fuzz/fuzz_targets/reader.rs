@@ -1,7 +1,7 @@
 //! The fast paths, in windows of any size, must read any bytes as the state machine alone does.
 #![no_main]
 
-use dungeon_core::internal::{Form, InstructionSet, Machine, Rules, transcript};
+use dungeon_core::internal::{Form, InstructionSet, Machine, Rules};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [choices, step, text @ ..] = data else { return };
@@ -12,5 +12,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let machine = Machine { instructions, parallel: choices & 2 != 0 };
     let fast = Rules { machine, band_bytes: Some(100), ..rules };
     let step = if *step == 0 { usize::MAX } else { usize::from(*step).pow(2) };
-    assert_eq!(transcript(text, fast, step), transcript(text, rules, usize::MAX));
+    assert_eq!(fast.transcript(text, step), rules.transcript(text, usize::MAX));
 });

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use dungeon_core::internal::DEFAULT_MAX_CELLS;
+use dungeon_core::internal::Rules;
 use dungeon_engine::Options;
 
 /// More threads than this can only be a slip, and would take minutes to start.
@@ -29,7 +29,7 @@ pub(crate) struct Reading {
     #[command(flatten)]
     pub(crate) jobs: Jobs,
     /// Refuse a case with more cells than this
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Rules::DEFAULT_MAX_CELLS, value_parser = clap::value_parser!(u64).range(1..))]
     pub(crate) max_cells: u64,
     /// Read files instead of mapping them into memory
     #[arg(long)]

@@ -37,7 +37,7 @@ impl Grid {
 
     /// A stand-in with no cells, for a reader to fill.
     pub(crate) fn blank() -> Self {
-        let layout = Layout { row: 1, level: 1, is_pocket: false };
+        let layout = Layout { row: 1, level: 1, is_compact: false };
         Self { size: Size::new(0, 0, 0), layout, bits: Buffer::default() }
     }
 

@@ -7,11 +7,11 @@
 use crate::{OutOfMemory, Position, Size};
 
 /// Bytes after the last level, so that a whole vector can be loaded from any cell. They are zeros,
-/// except in a pocket layout.
+/// except in a compact layout.
 pub(crate) const SLACK: usize = 64;
 
-/// The most bits in a pocket layout.
-pub(crate) const POCKET_BITS: usize = 127;
+/// The most bits in a compact layout.
+pub(crate) const COMPACT_BITS: usize = 127;
 
 /// The most bytes in a grid. No index can overflow then, in the text or in any kernel.
 const MOST_BYTES: usize = usize::MAX >> 8;
@@ -27,7 +27,7 @@ pub(crate) struct Layout {
     pub(crate) level: usize,
     /// A tiny case keeps the layout of its own text, with the line ends as rock, and so fits in
     /// two registers. It has no row of rock between its levels.
-    pub(crate) is_pocket: bool,
+    pub(crate) is_compact: bool,
 }
 
 impl Layout {
@@ -45,7 +45,7 @@ impl Layout {
         if level.saturating_mul(size.levels) > MOST_BYTES {
             return Err(OutOfMemory);
         }
-        Ok(Self { row: row * 8, level: level * 8, is_pocket: false })
+        Ok(Self { row: row * 8, level: level * 8, is_compact: false })
     }
 
     /// The length of the whole grid.
@@ -66,7 +66,7 @@ impl Layout {
     }
 }
 
-/// A bit at every multiple of `period`, which is at most [`POCKET_BITS`].
+/// A bit at every multiple of `period`, which is at most [`COMPACT_BITS`].
 #[inline(always)]
 pub(crate) fn every(period: usize) -> u128 {
     static COMBS: [u128; 128] = {
@@ -85,7 +85,7 @@ pub(crate) fn every(period: usize) -> u128 {
     COMBS[period % 128]
 }
 
-/// The lowest `count` bits, up to [`POCKET_BITS`]. A load is cheaper than a shift of this width.
+/// The lowest `count` bits, up to [`COMPACT_BITS`]. A load is cheaper than a shift of this width.
 #[inline(always)]
 pub(crate) fn first(count: usize) -> u128 {
     static MASKS: [u128; 128] = {

@@ -74,9 +74,6 @@ pub use text::{Fault, Place, Warning, parse};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::search::configure_solver;
-    pub use crate::text::{
-        AnswerLine, DEFAULT_MAX_CELLS, Event, Form, MARGIN, Origin, Reader, Rules, Window,
-        first_header, last_header, same_kind, transcript,
-    };
+    pub use crate::text::{AnswerLine, Form, Origin, ReadEvent, Reader, Rules, Window};
     pub use crate::vectors::{InstructionSet, Machine};
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crossbeam_channel::Receiver;
-use dungeon_core::internal::{Event, Origin, Reader, configure_solver};
+use dungeon_core::internal::{Origin, ReadEvent, Reader, configure_solver};
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
 
 use crate::Options;
@@ -121,7 +121,7 @@ impl Scratch {
     ) -> Batch<T> {
         let (rules, window) = (options.rules(false), piece.window());
         let reader = self.reader.get_or_insert_with(|| Reader::new(rules));
-        reader.restart(rules, from);
+        reader.restart(from);
         let mut batch = Batch { values, ..Batch::new(from) };
         let last = loop {
             if (reader.offset() >= until || batch.notes.len() >= MOST_NOTES)
@@ -130,16 +130,16 @@ impl Scratch {
                 break Note::HandOver(reader.progress());
             }
             match reader.next(&window) {
-                Event::Case => match task(&mut self.solver, reader.dungeon()) {
+                ReadEvent::Case => match task(&mut self.solver, reader.dungeon()) {
                     Ok(value) => batch.values.push(value),
                     Err(_) => break Note::OutOfMemory,
                 },
-                Event::Fault(fault) if options.keep_going => batch.note(Note::Fault(fault)),
-                Event::Fault(fault) => break Note::Fault(fault),
-                Event::Warning(warning) => batch.note(Note::Warning(warning)),
-                Event::Header => {}
-                Event::Done => break Note::Done(reader.progress()),
-                Event::Starved => break Note::Changed,
+                ReadEvent::Fault(fault) if options.keep_going => batch.note(Note::Fault(fault)),
+                ReadEvent::Fault(fault) => break Note::Fault(fault),
+                ReadEvent::Warning(warning) => batch.note(Note::Warning(warning)),
+                ReadEvent::Header => {}
+                ReadEvent::Done => break Note::Done(reader.progress()),
+                ReadEvent::NeedInput => break Note::Changed,
             }
         };
         Batch { offset: reader.offset(), ..batch.with(last) }

@@ -9,7 +9,7 @@ use std::io;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use dungeon_core::internal::{Event, Reader, last_header};
+use dungeon_core::internal::{ReadEvent, Reader};
 
 use crate::Options;
 use crate::batch::{Batch, Job, Note, growth};
@@ -58,7 +58,7 @@ impl<'a, T> Jobs<'a, T> {
     ) -> Self {
         let mut reader = Reader::new(options.rules(false));
         if from > 0 {
-            reader.restart(options.rules(false), from);
+            reader.restart(from);
         }
         Self {
             source,
@@ -104,7 +104,7 @@ impl<'a, T> Jobs<'a, T> {
             }
             let event = self.read_on(&piece);
             let is_stalled = piece.is_stalled;
-            self.piece = (!matches!(event, Event::Starved)).then_some((piece, fetched_for));
+            self.piece = (!matches!(event, ReadEvent::NeedInput)).then_some((piece, fetched_for));
             if let Some(job) = self.job_for(event, is_stalled) {
                 return Ok(job);
             }
@@ -159,12 +159,7 @@ impl<'a, T> Jobs<'a, T> {
 
     fn cut_chunk(&mut self, piece: &Piece) -> Option<(Job<T>, usize)> {
         let (from, window) = (self.reader.offset(), piece.window());
-        let until = match window.is_last {
-            true => None,
-            false => Some(
-                window.base + last_header(window.text, piece.index(from) + 1..window.end)? as u64,
-            ),
-        };
+        let until = if window.is_last { None } else { Some(window.last_header(from + 1)?) };
         if from > self.reader_from {
             return Some(self.hand_over());
         }
@@ -183,12 +178,12 @@ impl<'a, T> Jobs<'a, T> {
     }
 
     fn restart(&mut self, offset: u64) {
-        self.reader.restart(self.options.rules(false), offset);
+        self.reader.restart(offset);
         (self.reader_from, self.has_read_all) = (offset, false);
     }
 
     /// Reads on here, or with every thread if the case has proved long.
-    fn read_on(&mut self, piece: &Piece) -> Event {
+    fn read_on(&mut self, piece: &Piece) -> ReadEvent {
         let (from, window) = (self.reader.offset(), piece.window());
         let is_long = self.source.whole_len().is_some() && self.is_in_long_case();
         let pool = is_long.then(|| self.workers.pool()).flatten();
@@ -197,7 +192,7 @@ impl<'a, T> Jobs<'a, T> {
             Some(pool) => pool.install(|| self.reader.next(&window)),
             None => self.reader.next(&window),
         };
-        if is_long || matches!(event, Event::Starved) {
+        if is_long || matches!(event, ReadEvent::NeedInput) {
             // Looking at the edge of this piece may have brought back some of the one before.
             let before = from.saturating_sub(self.options.tuning.chunk_bytes as u64);
             piece.release(before..self.reader.offset());
@@ -205,11 +200,11 @@ impl<'a, T> Jobs<'a, T> {
         event
     }
 
-    fn job_for(&mut self, event: Event, is_stalled: bool) -> Option<(Job<T>, usize)> {
+    fn job_for(&mut self, event: ReadEvent, is_stalled: bool) -> Option<(Job<T>, usize)> {
         let cases = self.reader.progress().cases();
         let is_skipped = self.chosen_cases().is_some_and(|chosen| cases < *chosen.start());
         Some(match event {
-            Event::Case if !is_skipped => {
+            ReadEvent::Case if !is_skipped => {
                 let bytes = (self.reader.offset() - self.case_from) as usize;
                 let parallel = bytes > self.workers.threshold && self.workers.pool().is_some();
                 (
@@ -222,20 +217,20 @@ impl<'a, T> Jobs<'a, T> {
                     bytes,
                 )
             }
-            Event::Fault(fault) => {
+            ReadEvent::Fault(fault) => {
                 self.is_done = !self.options.keep_going;
                 self.pass(Note::Fault(fault))
             }
-            Event::Warning(warning) => self.pass(Note::Warning(warning)),
-            Event::Done => self.end(),
+            ReadEvent::Warning(warning) => self.pass(Note::Warning(warning)),
+            ReadEvent::Done => self.end(),
             // Whoever types `0 0 0` expects the program to end. A pipe is read on, so that it gets
             // the same warning as a file would.
-            Event::Starved if self.reader.is_terminated() && self.source.is_terminal() => {
+            ReadEvent::NeedInput if self.reader.is_terminated() && self.source.is_terminal() => {
                 self.end()
             }
-            Event::Starved if is_stalled => (self.pass(Note::Waiting).0, BARRIER),
-            Event::Starved => (Job::Pass(Batch::new(self.reader.offset())), 0),
-            Event::Case | Event::Header => return None,
+            ReadEvent::NeedInput if is_stalled => (self.pass(Note::Waiting).0, BARRIER),
+            ReadEvent::NeedInput => (Job::Pass(Batch::new(self.reader.offset())), 0),
+            ReadEvent::Case | ReadEvent::Header => return None,
         })
     }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use dungeon_core::Search;
-use dungeon_core::internal::{DEFAULT_MAX_CELLS, Form, InstructionSet, Machine, Rules};
+use dungeon_core::internal::{Form, InstructionSet, Machine, Rules};
 
 use crate::Shard;
 use crate::pipeline::{WORTH_THREADS, thread_count};
@@ -39,7 +39,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             threads: 0,
-            max_cells: DEFAULT_MAX_CELLS,
+            max_cells: Rules::DEFAULT_MAX_CELLS,
             keep_going: false,
             route: false,
             map_files: true,

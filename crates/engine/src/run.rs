@@ -2,7 +2,7 @@
 
 use std::io;
 
-use dungeon_core::internal::{Origin, same_kind};
+use dungeon_core::internal::Origin;
 use dungeon_core::{Dungeon, OutOfMemory, Solver, Warning};
 
 use crate::batch::{Batch, Note, Scratch, growth};
@@ -157,7 +157,7 @@ impl<Sink> Tally<'_, Sink> {
                 }
             }
             Note::Warning(mut warning) => {
-                if !self.warned.iter().any(|earlier| same_kind(earlier, &warning)) {
+                if !self.warned.iter().any(|earlier| earlier.is_same_kind(&warning)) {
                     self.origin.settle_warning(&mut warning);
                     self.warned.push(warning.clone());
                     self.send(Event::Warning(warning))?;

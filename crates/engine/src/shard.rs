@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::str::FromStr;
 
-use dungeon_core::internal::{Event, Reader, first_header};
+use dungeon_core::internal::{ReadEvent, Reader};
 
 use crate::Options;
 use crate::source::Plain;
@@ -73,8 +73,8 @@ fn very_first_header(text: &Plain, options: &Options) -> io::Result<Option<u64>>
     let mut piece = source.piece(0, SEARCH_BYTES)?;
     while !reader.is_at_header() {
         match reader.next(&piece.window()) {
-            Event::Starved => piece = source.piece(reader.offset(), SEARCH_BYTES)?,
-            Event::Done => return Ok(None),
+            ReadEvent::NeedInput => piece = source.piece(reader.offset(), SEARCH_BYTES)?,
+            ReadEvent::Done => return Ok(None),
             _ => {}
         }
     }
@@ -88,9 +88,9 @@ fn next_header(text: &Plain, mut offset: u64, options: &Options) -> io::Result<O
     loop {
         let piece = source.piece(offset, SEARCH_BYTES.min(options.tuning.chunk_bytes))?;
         let window = piece.window();
-        let found = first_header(window.text, piece.index(offset)..window.end);
+        let found = window.first_header(offset);
         if found.is_some() || window.is_last {
-            return Ok(found.map(|index| window.base + index as u64));
+            return Ok(found);
         }
         // A huge case may lie between here and the header.
         source.release_before(offset);

@@ -5,13 +5,13 @@
 mod chessboard;
 mod dense;
 mod flood;
-mod pocket;
 mod policy;
 mod route;
 mod straight;
 #[cfg(test)]
 mod tests;
 mod tiled;
+mod tiny;
 mod ways;
 
 pub use route::Route;
@@ -63,14 +63,14 @@ impl Solver {
     /// time in proportion to the cells it visits. A large dungeon needs about two more bits a cell.
     #[inline(always)]
     pub fn minutes(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
-        match dungeon.grid.layout.is_pocket {
-            true => Ok(self.in_pocket(dungeon)),
+        match dungeon.grid.layout.is_compact {
+            true => Ok(self.in_tiny(dungeon)),
             false => self.choose_kernels(dungeon),
         }
     }
 
-    fn in_pocket(&self, dungeon: &Dungeon) -> Option<u64> {
-        vectorised!(self.machine, simd => pocket::minutes(simd, dungeon))
+    fn in_tiny(&self, dungeon: &Dungeon) -> Option<u64> {
+        vectorised!(self.machine, simd => tiny::minutes(simd, dungeon))
     }
 
     /// A shortest route from the start to the exit, or `None` if the start is trapped.

@@ -124,20 +124,20 @@ fn every_dungeon_of_up_to_ten_cells() {
 }
 
 /// A tiny case followed by enough text for the reader to take it in one go.
-fn pocket(plain: &Plain, line_end: &str, gap: &str) -> Dungeon {
+fn parsed(plain: &Plain, line_end: &str, gap: &str) -> Dungeon {
     let text = format!("{}0 0 0{}", plain.text(line_end, gap), " ".repeat(128));
     parse(&text).unwrap().remove(0)
 }
 
 #[test]
-fn pocket_dungeons_in_each_layout_of_text() {
-    let (mut dice, mut solver, mut pockets) = (Dice::new(1), Solver::new(), 0);
+fn compact_dungeons_in_each_layout_of_text() {
+    let (mut dice, mut solver, mut compact) = (Dice::new(1), Solver::new(), 0);
     let sets = InstructionSet::all();
     let mut check = |plain: &Plain, layout: usize| {
         let (line_end, gap) = [("\n", "\n"), ("\n", ""), ("\r\n", "\r\n"), ("\r\n", "")][layout];
-        let dungeon = pocket(plain, line_end, gap);
-        solver.machine.instructions = sets[pockets % sets.len()];
-        pockets += usize::from(dungeon.grid.layout.is_pocket);
+        let dungeon = parsed(plain, line_end, gap);
+        solver.machine.instructions = sets[compact % sets.len()];
+        compact += usize::from(dungeon.grid.layout.is_compact);
         assert_eq!(solver.minutes(&dungeon), Ok(plain.minutes()), "{dungeon}");
         if let Some(minutes) = plain.minutes() {
             assert_route(&dungeon, &solver.route(&dungeon).unwrap().unwrap(), minutes);
@@ -148,7 +148,7 @@ fn pocket_dungeons_in_each_layout_of_text() {
         let size = dice.size(126);
         check(&Plain::random(&mut dice, size), dice.below(4));
     }
-    assert!(pockets > 100_000);
+    assert!(compact > 100_000);
 }
 
 fn check_random(seed: u64, cases: usize, most_cells: u64) {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::place::{Origin, Place, Quote};
-use super::symbol::{End, Found};
+use super::symbol::{Endpoint, Found};
 use crate::{OutOfMemory, Size};
 
 /// The reason why a case cannot be read. It displays as its place, its case and its message.
@@ -64,13 +64,13 @@ pub(super) enum Problem {
     #[error("expected a header 'L R C', found {0}")]
     NotAHeader(Found),
     #[error("expected the number of {0}, found {1}; a header is three numbers, 'L R C'")]
-    NotASide(Side, Found),
+    NotASide(HeaderField, Found),
     #[error("the number of {0} is negative; expected at least 1")]
-    NegativeSide(Side),
+    NegativeSide(HeaderField),
     #[error("the number of {0} is zero; expected at least 1, or '0 0 0' to end the file")]
-    ZeroSide(Side),
+    ZeroSide(HeaderField),
     #[error("the number of {0} is too large; expected at most {1}")]
-    LargeSide(Side, u64),
+    LargeSide(HeaderField, u64),
     #[error("a dungeon of size {0} is too large; expected at most {1} cells (see --max-cells)")]
     TooManyCells(Size, u64),
     #[error(
@@ -95,9 +95,9 @@ pub(super) enum Problem {
     #[error("the file ends inside the case: expected {}, found {found}", rows(*.size))]
     CutOff { size: Size, found: usize },
     #[error("the case has no {0}; expected exactly one")]
-    Missing(End),
+    Missing(Endpoint),
     #[error("a second {0}; expected only one, and the first is at {1}")]
-    Second(End, Place),
+    Second(Endpoint, Place),
     #[error("{OutOfMemory}")]
     OutOfMemory,
     #[error("not the canonical form: expected {0}, found {1}")]
@@ -108,9 +108,9 @@ pub(super) enum Problem {
 
 /// One of the three numbers of a header, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Side(pub(super) usize);
+pub(super) struct HeaderField(pub(super) usize);
 
-impl fmt::Display for Side {
+impl fmt::Display for HeaderField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["levels", "rows", "columns"][self.0])
     }
@@ -129,12 +129,12 @@ fn rows(size: Size) -> String {
 /// its message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
-    pub(super) doubt: Doubt,
+    pub(super) kind: WarningKind,
     pub(super) place: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(super) enum WarningKind {
     NoTerminator,
     TextAfterTerminator,
     Title,
@@ -147,13 +147,21 @@ impl Warning {
         self.place
     }
 
+    /// Whether both say the same thing, perhaps of different places.
+    #[doc(hidden)]
+    pub fn is_same_kind(&self, other: &Self) -> bool {
+        std::mem::discriminant(&self.kind) == std::mem::discriminant(&other.kind)
+    }
+
     /// What is doubtful. The wording may change.
     pub fn message(&self) -> String {
-        match self.doubt {
-            Doubt::NoTerminator => "there is no closing '0 0 0'; the file may be cut off".into(),
-            Doubt::TextAfterTerminator => "the text after '0 0 0' is ignored".into(),
-            Doubt::Title => "the text before the first header is skipped as a title".into(),
-            Doubt::SwappedSides(Size { levels, rows, .. }) => format!(
+        match self.kind {
+            WarningKind::NoTerminator => {
+                "there is no closing '0 0 0'; the file may be cut off".into()
+            }
+            WarningKind::TextAfterTerminator => "the text after '0 0 0' is ignored".into(),
+            WarningKind::Title => "the text before the first header is skipped as a title".into(),
+            WarningKind::SwappedSides(Size { levels, rows, .. }) => format!(
                 "the header says {levels} levels of {rows} rows, but empty lines mark {rows} \
                  groups of {levels}; levels and rows may be swapped, and the header wins"
             ),
@@ -165,11 +173,6 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.place, self.message())
     }
-}
-
-/// Whether two warnings say the same thing of different places.
-pub fn same_kind(one: &Warning, other: &Warning) -> bool {
-    std::mem::discriminant(&one.doubt) == std::mem::discriminant(&other.doubt)
 }
 
 impl Origin {

@@ -5,9 +5,9 @@
 //! [`fast`], which accepts only what the machine would, and leaves every fault to it.
 
 mod answer;
-mod draft;
 mod fast;
 mod fault;
+mod partial;
 mod place;
 mod reader;
 mod split;
@@ -21,21 +21,13 @@ use std::str::FromStr;
 
 pub use answer::AnswerLine;
 pub(crate) use fast::open_cells;
-pub use fault::{Fault, Warning, same_kind};
+pub use fault::{Fault, Warning};
 pub use place::{Origin, Place};
-pub use reader::{Event, Reader};
-pub use split::{first_header, last_header};
-pub use transcript::transcript;
+pub use reader::{ReadEvent, Reader};
 
 use crate::Dungeon;
 use crate::vectors::Machine;
 use fault::Problem;
-
-/// The most cells in a case, unless the user says otherwise.
-pub const DEFAULT_MAX_CELLS: u64 = 1 << 34;
-
-/// How far a reader may look behind and ahead of where it is.
-pub const MARGIN: usize = 128;
 
 /// Which inputs are accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +54,16 @@ pub struct Rules {
     pub band_bytes: Option<usize>,
 }
 
+impl Rules {
+    /// The most cells in a case, unless the user says otherwise.
+    pub const DEFAULT_MAX_CELLS: u64 = 1 << 34;
+}
+
 impl Default for Rules {
     fn default() -> Self {
         Self {
             form: Form::Tolerant,
-            max_cells: DEFAULT_MAX_CELLS,
+            max_cells: Self::DEFAULT_MAX_CELLS,
             machine: Machine::default(),
             band_bytes: Some(1 << 20),
         }
@@ -75,8 +72,8 @@ impl Default for Rules {
 
 /// The part of an input that is at hand.
 ///
-/// Unless the input begins or ends there, `text` must hold [`MARGIN`] bytes before the reader, and
-/// after `end` either [`MARGIN`] bytes or the rest of the line. So nothing that the reader does or
+/// Unless the input begins or ends there, `text` must hold [`Self::MARGIN`] bytes before the reader, and
+/// after `end` either [`Self::MARGIN`] bytes or the rest of the line. So nothing that the reader does or
 /// quotes depends on where windows begin and end.
 #[derive(Clone, Copy, Debug)]
 pub struct Window<'a> {
@@ -91,6 +88,9 @@ pub struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
+    /// How far a reader may look behind and ahead of where it is.
+    pub const MARGIN: usize = 128;
+
     /// A window on all of an input.
     pub fn whole(text: &'a [u8]) -> Self {
         Self { text, base: 0, end: text.len(), is_last: true }
@@ -118,10 +118,10 @@ pub fn parse(text: &str) -> Result<Vec<Dungeon>, Fault> {
 fn next_case(reader: &mut Reader, window: &Window<'_>) -> Result<Option<Dungeon>, Fault> {
     loop {
         match reader.next(window) {
-            Event::Case => return Ok(Some(reader.take_dungeon())),
-            Event::Fault(fault) => return Err(fault),
-            Event::Done | Event::Starved => return Ok(None),
-            Event::Header | Event::Warning(_) => {}
+            ReadEvent::Case => return Ok(Some(reader.take_dungeon())),
+            ReadEvent::Fault(fault) => return Err(fault),
+            ReadEvent::Done | ReadEvent::NeedInput => return Ok(None),
+            ReadEvent::Header | ReadEvent::Warning(_) => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::MARGIN;
+use super::Window;
 
 /// A position in an input. It displays as `line 3, column 5`, or as `byte offset 120` where lines
 /// are unknown because reading began in the middle of a file.
@@ -96,7 +96,7 @@ impl Quote {
     const REACH: usize = 48;
 
     pub(super) fn around(text: &[u8], at: usize) -> Self {
-        const { assert!(Self::REACH < MARGIN / 2) };
+        const { assert!(Self::REACH < Window::MARGIN / 2) };
         let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let behind = &text[at.saturating_sub(Self::REACH + 1)..at];
         let ahead = &text[at..text.len().min(at + Self::REACH + 1)];

@@ -6,30 +6,35 @@
 
 use std::ops::Range;
 
-use super::MARGIN;
-use super::symbol::{Cell, NO_BREAK_SPACE, Symbol, first_word, is_number};
+use super::Window;
+use super::symbol::{CellKind, NO_BREAK_SPACE, Symbol, first_word, is_number};
 
 /// Blocks without a digit are passed over with vector compares.
 const BLOCK: usize = 64;
 
-/// The first index in `range` at which a fresh reader can take over.
-pub fn first_header(text: &[u8], range: Range<usize>) -> Option<usize> {
-    blocks_with_digits(text, range).flatten().find(|&at| is_header(text, at))
-}
+impl Window<'_> {
+    /// The first offset from `from` on at which a fresh reader can take over.
+    pub fn first_header(&self, from: u64) -> Option<u64> {
+        self.headers(from).next()
+    }
 
-/// The last index in `range` at which a fresh reader can take over.
-pub fn last_header(text: &[u8], range: Range<usize>) -> Option<usize> {
-    blocks_with_digits(text, range).flatten().rfind(|&at| is_header(text, at))
-}
+    /// The last offset from `from` on at which a fresh reader can take over.
+    pub fn last_header(&self, from: u64) -> Option<u64> {
+        self.headers(from).next_back()
+    }
 
-fn blocks_with_digits(
-    text: &[u8],
-    range: Range<usize>,
-) -> impl DoubleEndedIterator<Item = Range<usize>> {
-    let end = range.end;
-    range.step_by(BLOCK).map(move |first| first..end.min(first + BLOCK)).filter(|block| {
-        text[block.clone()].iter().fold(false, |found, byte| found | byte.is_ascii_digit())
-    })
+    fn headers(&self, from: u64) -> impl DoubleEndedIterator<Item = u64> {
+        let has_digit = |block: &Range<usize>| {
+            self.text[block.clone()].iter().fold(false, |found, byte| found | byte.is_ascii_digit())
+        };
+        ((from - self.base) as usize..self.end)
+            .step_by(BLOCK)
+            .map(|first| first..self.end.min(first + BLOCK))
+            .filter(has_digit)
+            .flatten()
+            .filter(|&at| is_header(self.text, at))
+            .map(|at| self.base + at as u64)
+    }
 }
 
 fn is_header(text: &[u8], at: usize) -> bool {
@@ -37,10 +42,10 @@ fn is_header(text: &[u8], at: usize) -> bool {
         return false;
     }
     // Looking no further back than the margin makes the result the same in every window.
-    let behind = &text[at.saturating_sub(MARGIN)..at];
+    let behind = &text[at.saturating_sub(Window::MARGIN)..at];
     let before = trim_end(behind);
     before.len() < behind.len()
-        && before.last().is_some_and(|&byte| Cell::of(byte).is_some())
+        && before.last().is_some_and(|&byte| CellKind::of(byte).is_some())
         && is_number(first_word(&text[at..]))
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::MARGIN;
+use super::Window;
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub(super) const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
@@ -13,12 +13,12 @@ pub(super) const MAX_DIGITS: usize = 20;
 
 /// One of the two cells that every case has once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum Endpoint {
     Start,
     Exit,
 }
 
-impl fmt::Display for End {
+impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Start => "start 'S'",
@@ -28,20 +28,20 @@ impl fmt::Display for End {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(super) enum CellKind {
     Rock,
     Open,
-    End(End),
+    End(Endpoint),
 }
 
-impl Cell {
+impl CellKind {
     #[inline]
     pub(super) fn of(byte: u8) -> Option<Self> {
         match byte {
             b'#' => Some(Self::Rock),
             b'.' => Some(Self::Open),
-            b'S' | b's' => Some(Self::End(End::Start)),
-            b'E' | b'e' => Some(Self::End(End::Exit)),
+            b'S' | b's' => Some(Self::End(Endpoint::Start)),
+            b'E' | b'e' => Some(Self::End(Endpoint::Exit)),
             _ => None,
         }
     }
@@ -52,7 +52,7 @@ pub(super) enum Symbol {
     Space,
     LineEnd,
     Digit,
-    Cell(Cell),
+    Cell(CellKind),
     Other,
     EndOfInput,
 }
@@ -68,7 +68,7 @@ impl Symbol {
             [b' ' | b'\t' | 0x0b | 0x0c, ..] | [CTRL_Z] => (Self::Space, 1),
             [b'0'..=b'9', ..] => (Self::Digit, 1),
             _ if text.starts_with(NO_BREAK_SPACE) => (Self::Space, NO_BREAK_SPACE.len()),
-            [byte, ..] => match Cell::of(*byte) {
+            [byte, ..] => match CellKind::of(*byte) {
                 Some(cell) => (Self::Cell(cell), 1),
                 None => (Self::Other, first_char(text).map_or(1, char::len_utf8)),
             },
@@ -88,7 +88,7 @@ fn first_char(text: &[u8]) -> Option<char> {
 /// The word that `text` begins with. An endless one is judged by its beginning.
 pub(super) fn first_word(text: &[u8]) -> &[u8] {
     let ends_here = |&at: &usize| Symbol::first(&text[at..]).0.ends_word();
-    &text[..(0..MARGIN / 2).find(ends_here).unwrap_or(MARGIN / 2)]
+    &text[..(0..Window::MARGIN / 2).find(ends_here).unwrap_or(Window::MARGIN / 2)]
 }
 
 pub(super) fn is_number(word: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! The reader gives the same results by every path, and the right ones.
 
-use super::transcript::Item;
+use super::transcript::TranscriptItem;
 use super::*;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;
@@ -8,15 +8,15 @@ use crate::vectors::InstructionSet;
 const CANONICAL: Form = Form::Canonical { max_side: u64::MAX };
 
 /// Reads by the state machine alone, and checks that the fast paths agree.
-fn read_every_way(text: &[u8], form: Form, dice: &mut Dice) -> Vec<Item> {
+fn read_every_way(text: &[u8], form: Form, dice: &mut Dice) -> Vec<TranscriptItem> {
     let rules = Rules { form, ..Rules::default() };
-    let expected = transcript(text, Rules { band_bytes: None, ..rules }, usize::MAX);
+    let expected = Rules { band_bytes: None, ..rules }.transcript(text, usize::MAX);
     for instructions in InstructionSet::all() {
         let machine = Machine { instructions, parallel: dice.below(2) == 0 };
         let rules = Rules { machine, band_bytes: Some(dice.pick(&[40, 300])), ..rules };
         let step = dice.pick(&[1, 7, 100, 1000, usize::MAX, usize::MAX]);
         assert_eq!(
-            transcript(text, rules, step),
+            rules.transcript(text, step),
             expected,
             "{step}, {rules:?}: {}",
             text.escape_ascii()
@@ -58,7 +58,8 @@ fn every_layout_gives_the_same_dungeons() {
         for round in 0..900 {
             let (cases, layout) = (random_cases(&mut dice), LAYOUTS[round % LAYOUTS.len()]);
             let text = file(&cases, layout);
-            let expected: Vec<_> = cases.iter().map(|case| Item::Case(case.dungeon())).collect();
+            let expected: Vec<_> =
+                cases.iter().map(|case| TranscriptItem::Case(case.dungeon())).collect();
             assert_eq!(read_every_way(&text, Form::Tolerant, &mut dice), expected);
             let is_canonical = read_every_way(&text, CANONICAL, &mut dice) == expected;
             assert_eq!(is_canonical, layout == LAYOUTS[0]);
@@ -91,15 +92,14 @@ fn damaged_text_is_read_alike_by_every_path() {
             read_every_way(&text, Form::Tolerant, &mut dice);
 
             // Text is canonical exactly if writing what was read gives it back.
-            let rewritten = transcript(&text, Rules::default(), usize::MAX).into_iter().map(
-                |item| match item {
-                    Item::Case(dungeon) => dungeon.to_string(),
+            let rewritten =
+                Rules::default().transcript(&text, usize::MAX).into_iter().map(|item| match item {
+                    TranscriptItem::Case(dungeon) => dungeon.to_string(),
                     _ => "not a case".into(),
-                },
-            );
+                });
             let is_canonical = (rewritten.collect::<String>() + "0 0 0\n").as_bytes() == text;
             let strict = read_every_way(&text, CANONICAL, &mut dice);
-            let passes = strict.iter().all(|item| matches!(item, Item::Case(_)));
+            let passes = strict.iter().all(|item| matches!(item, TranscriptItem::Case(_)));
             assert_eq!(passes, is_canonical, "{}", text.escape_ascii());
         }
     });

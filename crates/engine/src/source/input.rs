@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use dungeon_core::internal::{Form, MARGIN};
+use dungeon_core::internal::{Form, Window};
 
 use super::decode::{Encoding, decode};
 use super::pace::{Pace, standard_input};
@@ -138,7 +138,8 @@ impl Plain {
         match self {
             Self::Whole(bytes) => Ok(Source::Whole { bytes: bytes.clone(), released: offset }),
             Self::File { file, skip, .. } => {
-                let (mut file, base) = (file.try_clone()?, offset.saturating_sub(MARGIN as u64));
+                let (mut file, base) =
+                    (file.try_clone()?, offset.saturating_sub(Window::MARGIN as u64));
                 file.seek(SeekFrom::Start(skip + base))?;
                 Ok(Source::Stream(Stream::new(Box::new(file), Pace::Ready, base, Encoding::Plain)))
             }

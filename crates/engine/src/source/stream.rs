@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dungeon_core::internal::MARGIN;
+use dungeon_core::internal::Window;
 
 use super::decode::Encoding;
 use super::pace::Pace;
@@ -58,9 +58,9 @@ impl Stream {
 
     pub(super) fn piece(&mut self, offset: u64, len: usize) -> io::Result<Piece> {
         self.check()?;
-        let base = offset.saturating_sub(MARGIN as u64);
+        let base = offset.saturating_sub(Window::MARGIN as u64);
         let kept = (base - self.base) as usize..self.len;
-        let wanted = kept.len().max(len + 2 * MARGIN);
+        let wanted = kept.len().max(len + 2 * Window::MARGIN);
         let mut buffer = self.spare_buffer(wanted)?;
         buffer[..kept.len()].copy_from_slice(&self.latest[kept.clone()]);
         (self.base, self.len) = (base, kept.len());
@@ -68,8 +68,8 @@ impl Stream {
 
         let text = &buffer[..self.len];
         let is_last = matches!(self.state, State::Ended);
-        let whole_lines = || text.iter().rev().take(MARGIN).position(|&byte| byte == b'\n');
-        let held_back = if is_last { 0 } else { whole_lines().unwrap_or(MARGIN) };
+        let whole_lines = || text.iter().rev().take(Window::MARGIN).position(|&byte| byte == b'\n');
+        let held_back = if is_last { 0 } else { whole_lines().unwrap_or(Window::MARGIN) };
         let end = self.len.saturating_sub(held_back);
         self.earlier.push(std::mem::replace(&mut self.latest, Arc::new(buffer)));
         let is_stalled = matches!(self.state, State::Stalled | State::Failed(_));

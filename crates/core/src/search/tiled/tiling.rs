@@ -182,7 +182,7 @@ impl Tiling {
         let rows =
             inside.map(|&(level, row, to)| (corner + level * layout.level + row * layout.row, to));
         line.fill(0);
-        if (columns.brick_bits, columns.word_bits) == (3, 3) && !layout.is_pocket {
+        if (columns.brick_bits, columns.word_bits) == (3, 3) && !layout.is_compact {
             let (bricks, _) = line.as_chunks_mut::<BRICK_BYTES>();
             for (from, to) in rows {
                 for (brick, &cells) in
@@ -198,7 +198,7 @@ impl Tiling {
         if layout.row == 8
             && columns.brick_bits <= 2
             && self.axes[1].word_bits >= 3
-            && !layout.is_pocket
+            && !layout.is_compact
         {
             for level in 0..level_span.len() {
                 for row in (0..row_span.len()).step_by(8) {

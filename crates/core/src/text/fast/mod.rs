@@ -1,12 +1,12 @@
 //! Vectorised reading of text that has the usual layout. Every byte is checked, and whatever does
 //! not fit is left untouched for the state machine.
 
-mod pocket;
+mod compact;
 mod rows;
 mod template;
 
+pub(super) use compact::read_compact;
 use fearless_simd::{Simd, prelude::*, u8x64};
-pub(super) use pocket::read_pocket;
 pub(super) use rows::{Ends, Rows};
 
 use crate::{Size, bits};

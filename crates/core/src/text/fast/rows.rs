@@ -9,7 +9,7 @@ use super::template::{LONGEST_LINE, Template};
 use super::{Lines, PREFETCH_BYTES, classify};
 use crate::layout::Layout;
 use crate::prefetch::prefetch;
-use crate::text::symbol::Cell;
+use crate::text::symbol::CellKind;
 use crate::vectors::{Machine, vectorised};
 use crate::{Position, Size, bits};
 
@@ -225,8 +225,8 @@ impl Rows {
     /// Whether the bytes marked in `others` are all ends that were not met before.
     #[cold]
     fn take_ends(self, block: &[u8], others: u64, first: Position, ends: &mut Ends) -> bool {
-        bits::ones(others).all(|bit| match Cell::of(block[bit]) {
-            Some(Cell::End(end))
+        bits::ones(others).all(|bit| match CellKind::of(block[bit]) {
+            Some(CellKind::End(end))
                 if ends[end as usize].is_none()
                     && (self.any_case || block[bit].is_ascii_uppercase()) =>
             {

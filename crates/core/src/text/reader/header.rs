@@ -1,9 +1,9 @@
 //! The three numbers that begin a case, or end the file.
 
-use super::{Reader, State, Step, warn};
+use super::{Reader, Section, StepResult, warn};
 use crate::Size;
 use crate::layout::ADDRESSABLE_CELLS;
-use crate::text::fault::{Doubt, Fault, Problem, Side};
+use crate::text::fault::{Fault, HeaderField, Problem, WarningKind};
 use crate::text::symbol::{CTRL_Z, MAX_DIGITS, Symbol, first_word, is_signed_number};
 use crate::text::{Form, Window};
 
@@ -13,32 +13,34 @@ impl Reader {
         window: &Window<'_>,
         symbol: Symbol,
         numbers: usize,
-    ) -> Step {
+    ) -> StepResult {
         if numbers == 0 {
             if symbol == Symbol::EndOfInput {
-                self.state = State::Done;
+                self.section = Section::Done;
                 return match self.is_canonical() {
                     true => Err(self.not_canonical(window, "a header or the closing '0 0 0'")),
-                    false => warn(Doubt::NoTerminator, self.place()),
+                    false => warn(WarningKind::NoTerminator, self.place()),
                 };
             }
             self.set_mark();
         }
-        let (side, digits) = self.read_side(window, Side(numbers))?;
+        let (side, digits) = self.read_side(window, HeaderField(numbers))?;
         self.sides[numbers] = side;
         match (self.sides[0], side) {
-            (0, 1..) => return Err(self.fault_at_mark(window, Problem::ZeroSide(Side(0)))),
-            (1.., 0) => return Err(self.fault_here(window, Problem::ZeroSide(Side(numbers)))),
+            (0, 1..) => return Err(self.fault_at_mark(window, Problem::ZeroSide(HeaderField(0)))),
+            (1.., 0) => {
+                return Err(self.fault_here(window, Problem::ZeroSide(HeaderField(numbers))));
+            }
             _ => self.pass_word(digits),
         }
         if !Symbol::first(self.rest(window)).0.ends_word() && self.rest(window)[0] != CTRL_Z {
-            let problem = Problem::NotASide(Side(numbers), self.found(window));
+            let problem = Problem::NotASide(HeaderField(numbers), self.found(window));
             return Err(self.fault_here(window, problem));
         }
-        self.owed = if numbers < 2 { b" " } else { b"\n" };
+        self.expected_space = if numbers < 2 { b" " } else { b"\n" };
         match (numbers, self.sides) {
-            (0 | 1, _) => self.state = State::Header(numbers + 1),
-            (_, [0, 0, 0]) => self.state = State::Terminated,
+            (0 | 1, _) => self.section = Section::Header(numbers + 1),
+            (_, [0, 0, 0]) => self.section = Section::Terminated,
             (_, [levels, rows, columns]) => {
                 let size = Size::new(levels, rows, columns);
                 self.begin_case(size).map_err(|problem| self.fault_at_mark(window, problem))?;
@@ -48,7 +50,7 @@ impl Reader {
     }
 
     /// The number that comes next, and its length.
-    fn read_side(&self, window: &Window<'_>, side: Side) -> Result<(usize, usize), Fault> {
+    fn read_side(&self, window: &Window<'_>, side: HeaderField) -> Result<(usize, usize), Fault> {
         let word = first_word(self.rest(window));
         let digits = &word[..word.iter().take_while(|byte| byte.is_ascii_digit()).count()];
         let value = digits.iter().try_fold(0usize, |value, digit| {
@@ -82,8 +84,8 @@ impl Reader {
         if size.cells() > self.rules.max_cells.min(u64::MAX - 1) {
             return Err(Problem::TooManyCells(size, self.rules.max_cells));
         }
-        self.draft.begin(size).map_err(|_| Problem::TooManyCells(size, ADDRESSABLE_CELLS))?;
-        self.state = State::Rows;
+        self.partial.begin(size).map_err(|_| Problem::TooManyCells(size, ADDRESSABLE_CELLS))?;
+        self.section = Section::Rows;
         (self.is_spaced, self.misses, self.is_regular) = (false, 0, true);
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 mod between;
 mod cells;
+mod fast_path;
 mod header;
-mod leaps;
 
-use super::draft::Draft;
-use super::fault::{Doubt, Fault, Problem, Warning};
+use super::fault::{Fault, Problem, Warning, WarningKind};
+use super::partial::PartialCase;
 use super::place::{Origin, Place, Quote};
 use super::symbol::{Found, Symbol};
 use super::{Form, Rules, Window};
@@ -15,7 +15,7 @@ use crate::vectors::{Machine, vectorised};
 
 /// What a reader came to.
 #[derive(Debug)]
-pub enum Event {
+pub enum ReadEvent {
     /// A case is ready in [`Reader::dungeon`].
     Case,
     /// A case is faulty. Reading on resumes at the next header.
@@ -25,13 +25,13 @@ pub enum Event {
     /// The first header, or the first after a fault, comes next.
     Header,
     /// The window is used up.
-    Starved,
+    NeedInput,
     /// Nothing more will be read.
     Done,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum State {
+enum Section {
     /// Before the first header, at the first word of a line.
     Preamble {
         has_title: bool,
@@ -55,8 +55,8 @@ enum State {
 #[derive(Debug)]
 pub struct Reader {
     rules: Rules,
-    state: State,
-    draft: Draft,
+    section: Section,
+    partial: PartialCase,
     sides: [usize; 3],
     /// The cases that are over, sound or not.
     cases: u64,
@@ -73,21 +73,21 @@ pub struct Reader {
     /// Whether the rows of this case have been regular enough to read in bands.
     is_regular: bool,
     /// The white space that the canonical form has next.
-    owed: &'static [u8],
+    expected_space: &'static [u8],
     /// Where the title or the header began, with its quote once the window has moved on.
     mark: (Place, Option<Quote>),
 }
 
 /// What one step of the machine comes to. A step that reports something consumes nothing.
-type Step = Result<Option<Event>, Fault>;
+type StepResult = Result<Option<ReadEvent>, Fault>;
 
 impl Reader {
     /// A reader at the beginning of an input.
     pub fn new(rules: Rules) -> Self {
         Self {
             rules,
-            state: State::Preamble { has_title: false },
-            draft: Draft::new(),
+            section: Section::Preamble { has_title: false },
+            partial: PartialCase::new(),
             sides: [0; 3],
             cases: 0,
             offset: 0,
@@ -98,16 +98,20 @@ impl Reader {
             is_spaced: false,
             misses: 0,
             is_regular: true,
-            owed: b"",
+            expected_space: b"",
             mark: (Origin::BEGINNING.place, None),
         }
     }
 
-    /// Starts afresh at a header, with new rules, and counts lines and cases from there.
-    pub fn restart(&mut self, rules: Rules, offset: u64) {
-        let mut fresh =
-            Self { state: State::Header(0), offset, line_start: offset, ..Self::new(rules) };
-        std::mem::swap(&mut fresh.draft, &mut self.draft);
+    /// Starts afresh at a header, and counts lines and cases from there.
+    pub fn restart(&mut self, offset: u64) {
+        let mut fresh = Self {
+            section: Section::Header(0),
+            offset,
+            line_start: offset,
+            ..Self::new(self.rules)
+        };
+        std::mem::swap(&mut fresh.partial, &mut self.partial);
         *self = fresh;
     }
 
@@ -130,110 +134,110 @@ impl Reader {
     /// Whether a header comes next, so that a fresh reader could take over.
     #[inline]
     pub fn is_at_header(&self) -> bool {
-        self.state == State::Header(0)
+        self.section == Section::Header(0)
     }
 
     /// Whether it has read `0 0 0`, and only looks out for text after it.
     pub fn is_terminated(&self) -> bool {
-        self.state == State::Terminated
+        self.section == Section::Terminated
     }
 
-    /// The case that [`Event::Case`] announced.
+    /// The case that [`ReadEvent::Case`] announced.
     #[inline]
     pub fn dungeon(&self) -> &Dungeon {
-        &self.draft.dungeon
+        &self.partial.dungeon
     }
 
-    /// Gives up the case that [`Event::Case`] announced, and its memory.
+    /// Gives up the case that [`ReadEvent::Case`] announced, and its memory.
     pub fn take_dungeon(&mut self) -> Dungeon {
-        std::mem::replace(&mut self.draft.dungeon, Dungeon::blank())
+        std::mem::replace(&mut self.partial.dungeon, Dungeon::blank())
     }
 
     /// Reads on until there is something to report. The window may change only after
-    /// [`Event::Starved`], or when a header comes next.
+    /// [`ReadEvent::NeedInput`], or when a header comes next.
     #[inline]
-    pub fn next(&mut self, window: &Window<'_>) -> Event {
+    pub fn next(&mut self, window: &Window<'_>) -> ReadEvent {
         // Tiny cases come by the million, so they pass by all the rest.
-        if self.is_at_header() && self.can_leap() && self.try_pocket(window) {
-            return Event::Case;
+        if self.is_at_header() && self.may_use_fast_path() && self.try_compact_case(window) {
+            return ReadEvent::Case;
         }
         self.read_on(window)
     }
 
-    fn read_on(&mut self, window: &Window<'_>) -> Event {
+    fn read_on(&mut self, window: &Window<'_>) -> ReadEvent {
         loop {
-            if self.can_leap() {
-                vectorised!(self.rules.machine, simd => self.leap(simd, window));
+            if self.may_use_fast_path() {
+                vectorised!(self.rules.machine, simd => self.fast_path(simd, window));
             }
-            if self.state == State::Done {
-                return Event::Done;
+            if self.section == Section::Done {
+                return ReadEvent::Done;
             }
             if self.index(window) >= window.end && !window.is_last {
                 self.keep_mark(window);
-                return Event::Starved;
+                return ReadEvent::NeedInput;
             }
             match self.step(window) {
                 Ok(None) => {}
                 Ok(Some(event)) => return event,
                 Err(fault) => {
                     self.cases += 1;
-                    self.owed = b"";
-                    self.state = match self.state {
-                        State::Terminated | State::Done => State::Done,
-                        State::Rows => {
-                            let in_header = self.draft.next == crate::Position::new(0, 0, 0);
-                            State::Recovering { in_header }
+                    self.expected_space = b"";
+                    self.section = match self.section {
+                        Section::Terminated | Section::Done => Section::Done,
+                        Section::Rows => {
+                            let in_header = self.partial.next == crate::Position::new(0, 0, 0);
+                            Section::Recovering { in_header }
                         }
-                        _ => State::Recovering { in_header: true },
+                        _ => Section::Recovering { in_header: true },
                     };
-                    return Event::Fault(fault);
+                    return ReadEvent::Fault(fault);
                 }
             }
         }
     }
 
     #[inline]
-    fn step(&mut self, window: &Window<'_>) -> Step {
+    fn step(&mut self, window: &Window<'_>) -> StepResult {
         let (symbol, len) = Symbol::first(self.rest(window));
-        if self.state == State::Rows && symbol.ends_word() {
+        if self.section == Section::Rows && symbol.ends_word() {
             self.end_word_in_rows(window, symbol)?;
         }
-        if self.is_canonical() && !matches!(self.state, State::Recovering { .. }) {
+        if self.is_canonical() && !matches!(self.section, Section::Recovering { .. }) {
             self.check_spacing(window, symbol)?;
         }
         if matches!(symbol, Symbol::Space | Symbol::LineEnd) {
-            if symbol == Symbol::LineEnd && self.state == State::Title {
-                self.state = State::Preamble { has_title: true };
+            if symbol == Symbol::LineEnd && self.section == Section::Title {
+                self.section = Section::Preamble { has_title: true };
             }
             self.consume(symbol, len);
             return Ok(None);
         }
-        match self.state {
-            State::Preamble { has_title } => self.before_first_header(window, symbol, has_title),
-            State::Title => self.in_title(window, symbol, len),
-            State::Header(numbers) => self.in_header(window, symbol, numbers),
-            State::Rows => self.in_rows(window, symbol),
-            State::Recovering { in_header } => Ok(self.recover(window, symbol, len, in_header)),
-            State::Terminated => self.after_terminator(window, symbol),
-            State::Done => Ok(Some(Event::Done)),
+        match self.section {
+            Section::Preamble { has_title } => self.before_first_header(window, symbol, has_title),
+            Section::Title => self.in_title(window, symbol, len),
+            Section::Header(numbers) => self.in_header(window, symbol, numbers),
+            Section::Rows => self.in_rows(window, symbol),
+            Section::Recovering { in_header } => Ok(self.recover(window, symbol, len, in_header)),
+            Section::Terminated => self.after_terminator(window, symbol),
+            Section::Done => Ok(Some(ReadEvent::Done)),
         }
     }
 
     /// Holds the white space against what the canonical form has at this point.
     fn check_spacing(&mut self, window: &Window<'_>, symbol: Symbol) -> Result<(), Fault> {
-        let expected = match self.owed {
+        let expected = match self.expected_space {
             [] if !matches!(symbol, Symbol::Space | Symbol::LineEnd) => return Ok(()),
-            [owed, later @ ..] if self.rest(window).first() == Some(owed) => {
-                self.owed = later;
+            [expected_space, later @ ..] if self.rest(window).first() == Some(expected_space) => {
+                self.expected_space = later;
                 return Ok(());
             }
             [b' '] => "one space",
             [b'\n'] if self.line_is_empty => "an empty line after the level",
             [_, ..] => "a line end (LF)",
-            [] => match self.state {
-                State::Terminated => "the end of the file",
-                State::Header(1..) => "a number",
-                State::Rows if !self.draft.is_full() => "a cell",
+            [] => match self.section {
+                Section::Terminated => "the end of the file",
+                Section::Header(1..) => "a number",
+                Section::Rows if !self.partial.is_full() => "a cell",
                 _ => "a header",
             },
         };
@@ -295,8 +299,8 @@ impl Reader {
     }
 
     fn keep_mark(&mut self, window: &Window<'_>) {
-        use State::{Header, Preamble, Rows, Title};
-        if matches!(self.state, Preamble { has_title: true } | Title | Header(1..) | Rows) {
+        use Section::{Header, Preamble, Rows, Title};
+        if matches!(self.section, Preamble { has_title: true } | Title | Header(1..) | Rows) {
             self.mark.1 = Some(self.quote_mark(window));
         }
     }
@@ -328,6 +332,6 @@ impl Reader {
     }
 }
 
-fn warn(doubt: Doubt, place: Place) -> Step {
-    Ok(Some(Event::Warning(Warning { doubt, place })))
+fn warn(kind: WarningKind, place: Place) -> StepResult {
+    Ok(Some(ReadEvent::Warning(Warning { kind, place })))
 }

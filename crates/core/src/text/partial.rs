@@ -2,23 +2,23 @@
 
 use super::fault::Problem;
 use super::place::Place;
-use super::symbol::End;
+use super::symbol::Endpoint;
 use crate::layout::{Layout, SLACK};
 use crate::{Dungeon, Grid, OutOfMemory, Position, Size, bits};
 
 #[derive(Debug)]
-pub(super) struct Draft {
+pub(super) struct PartialCase {
     pub(super) dungeon: Dungeon,
     /// The cell that comes next. After a row's last cell it is one past it, until the row ends.
     pub(super) next: Position,
-    /// The bit and the place of the start and the exit, by [`End`].
+    /// The bit and the place of the start and the exit, by [`Endpoint`].
     pub(super) ends: [Option<(usize, Place)>; 2],
     /// The number of rows before the latest empty line, as long as every empty line has come
     /// where it would if levels and rows were swapped.
     swapped_up_to: Option<usize>,
 }
 
-impl Draft {
+impl PartialCase {
     pub(super) fn new() -> Self {
         let next = Position::new(0, 0, 0);
         Self { dungeon: Dungeon::blank(), next, ends: [None; 2], swapped_up_to: None }
@@ -71,7 +71,7 @@ impl Draft {
     }
 
     /// Notes that the next cell is an end.
-    pub(super) fn note_end(&mut self, end: End, place: Place) -> Result<(), Problem> {
+    pub(super) fn note_end(&mut self, end: Endpoint, place: Place) -> Result<(), Problem> {
         match self.ends[end as usize].replace((self.dungeon.grid.layout.index(self.next), place)) {
             Some((_, first)) => Err(Problem::Second(end, first)),
             None => Ok(()),
@@ -108,8 +108,10 @@ impl Draft {
     /// Makes the dungeon ready, once every row is in.
     #[inline]
     pub(super) fn finish(&mut self) -> Result<(), Problem> {
-        let (start, _) = self.ends[End::Start as usize].ok_or(Problem::Missing(End::Start))?;
-        let (exit, _) = self.ends[End::Exit as usize].ok_or(Problem::Missing(End::Exit))?;
+        let (start, _) =
+            self.ends[Endpoint::Start as usize].ok_or(Problem::Missing(Endpoint::Start))?;
+        let (exit, _) =
+            self.ends[Endpoint::Exit as usize].ok_or(Problem::Missing(Endpoint::Exit))?;
         self.make_room(self.next)?;
         self.dungeon.open_ends(start, exit);
         Ok(())

@@ -2,10 +2,10 @@
 
 use fearless_simd::Simd;
 
-use super::{Reader, State};
-use crate::layout::POCKET_BITS;
+use super::{Reader, Section};
+use crate::layout::COMPACT_BITS;
 use crate::text::Window;
-use crate::text::fast::{Ends, Lines, Rows, open_cells, read_header, read_pocket};
+use crate::text::fast::{Ends, Lines, Rows, open_cells, read_compact, read_header};
 use crate::text::place::Place;
 use crate::vectors::vectorised;
 use crate::{Position, Size};
@@ -18,30 +18,30 @@ const VECTOR: usize = 64;
 
 impl Reader {
     #[inline]
-    pub(super) fn can_leap(&self) -> bool {
+    pub(super) fn may_use_fast_path(&self) -> bool {
         self.rules.band_bytes.is_some()
-            && match self.state {
-                State::Header(0) => true,
-                State::Rows if self.in_word => self.draft.next.column > 0 && !self.is_spaced,
-                State::Rows => self.misses < MAX_MISSES && self.draft.next.column == 0,
+            && match self.section {
+                Section::Header(0) => true,
+                Section::Rows if self.in_word => self.partial.next.column > 0 && !self.is_spaced,
+                Section::Rows => self.misses < MAX_MISSES && self.partial.next.column == 0,
                 _ => false,
             }
     }
 
     /// Takes what it can of a header and its rows.
     #[inline(always)]
-    pub(super) fn leap<S: Simd>(&mut self, simd: S, window: &Window<'_>) {
+    pub(super) fn fast_path<S: Simd>(&mut self, simd: S, window: &Window<'_>) {
         if self.is_at_header() {
-            self.leap_header(window);
+            self.take_header(window);
         }
-        if self.state == State::Rows && self.in_word && self.draft.next.column > 0 {
-            self.leap_cells(simd, window);
-        } else if self.state == State::Rows
-            && !self.draft.is_full()
-            && (self.owed.is_empty() || !self.is_canonical())
+        if self.section == Section::Rows && self.in_word && self.partial.next.column > 0 {
+            self.take_cells(simd, window);
+        } else if self.section == Section::Rows
+            && !self.partial.is_full()
+            && (self.expected_space.is_empty() || !self.is_canonical())
             && matches!(self.rest(window).first(), Some(b'#'..))
         {
-            self.leap_rows(simd, window);
+            self.take_rows(simd, window);
         }
     }
 
@@ -69,20 +69,20 @@ impl Reader {
     }
 
     /// Takes a whole tiny case, up to the next header, or nothing.
-    pub(super) fn try_pocket(&mut self, window: &Window<'_>) -> bool {
-        vectorised!(self.rules.machine, simd => self.leap_pocket(simd, window).is_some())
+    pub(super) fn try_compact_case(&mut self, window: &Window<'_>) -> bool {
+        vectorised!(self.rules.machine, simd => self.take_compact_case(simd, window).is_some())
     }
 
     #[inline(always)]
-    fn leap_pocket<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> Option<()> {
+    fn take_compact_case<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> Option<()> {
         let (size, header) = self.plain_header(window)?;
         let text = &self.rest(window)[header..];
         let lines = self.lines(text, size.columns, size.rows);
         let len = lines.level_bytes(size).saturating_mul(size.levels);
-        if len > POCKET_BITS || header + len >= self.left(window) || !text[len].is_ascii_digit() {
+        if len > COMPACT_BITS || header + len >= self.left(window) || !text[len].is_ascii_digit() {
             return None;
         }
-        read_pocket(simd, text, size, lines, &mut self.draft.dungeon)?;
+        read_compact(simd, text, size, lines, &mut self.partial.dungeon)?;
         self.pass_lines(
             header + len,
             1 + (size.levels * (size.rows + usize::from(lines.gap > 0))) as u64,
@@ -92,23 +92,23 @@ impl Reader {
     }
 
     #[inline(always)]
-    fn leap_header(&mut self, window: &Window<'_>) {
+    fn take_header(&mut self, window: &Window<'_>) {
         if let Some((size, len)) = self.plain_header(window)
             && self.begin_case(size).is_ok()
         {
             self.set_mark();
             self.pass_lines(len, 1);
-            self.owed = b"";
+            self.expected_space = b"";
         }
     }
 
     /// Takes as many whole rows as are regular and at hand.
     #[inline(always)]
-    fn leap_rows<S: Simd>(&mut self, simd: S, window: &Window<'_>) {
-        let (text, size, first) = (self.rest(window), self.draft.size(), self.draft.next);
+    fn take_rows<S: Simd>(&mut self, simd: S, window: &Window<'_>) {
+        let (text, size, first) = (self.rest(window), self.partial.size(), self.partial.next);
         let rows = Rows {
             size,
-            layout: self.draft.dungeon.grid.layout,
+            layout: self.partial.dungeon.grid.layout,
             lines: self.lines(text, size.columns, size.rows - first.row),
             any_case: !self.is_canonical(),
         };
@@ -116,12 +116,12 @@ impl Reader {
         if limit == first {
             return;
         }
-        if self.draft.make_room(limit).is_err() {
+        if self.partial.make_room(limit).is_err() {
             self.misses = MAX_MISSES;
             return;
         }
-        let mut ends: Ends = self.draft.ends.map(|end| end.and(Some(Position::new(0, 0, 0))));
-        let grid = &mut self.draft.dungeon.grid.bits[rows.layout.index(first) / 8..];
+        let mut ends: Ends = self.partial.ends.map(|end| end.and(Some(Position::new(0, 0, 0))));
+        let grid = &mut self.partial.dungeon.grid.bits[rows.layout.index(first) / 8..];
         let (machine, span) = (self.rules.machine, [first, limit]);
         let reached = match self.rules.band_bytes.filter(|_| machine.parallel && self.is_regular) {
             Some(band_bytes) => {
@@ -133,17 +133,17 @@ impl Reader {
         if reached == first {
             self.misses += 1;
         } else {
-            self.catch_up(rows, reached, ends);
+            self.account_for_rows(rows, reached, ends);
         }
     }
 
     /// Accounts for the rows up to `reached` as if they had been read a symbol at a time.
     #[inline(always)]
-    fn catch_up(&mut self, rows: Rows, reached: Position, ends: Ends) {
-        let (first, here) = (self.draft.next, self.place());
+    fn account_for_rows(&mut self, rows: Rows, reached: Position, ends: Ends) {
+        let (first, here) = (self.partial.next, self.place());
         let bytes_to = |cell| rows.offset(cell) - rows.offset(first);
         let lines_to = |cell| rows.lines_before(cell) - rows.lines_before(first);
-        for (known, found) in self.draft.ends.iter_mut().zip(ends) {
+        for (known, found) in self.partial.ends.iter_mut().zip(ends) {
             if let (None, Some(cell)) = (*known, found) {
                 let place = Place {
                     offset: here.offset + bytes_to(cell) as u64,
@@ -156,24 +156,25 @@ impl Reader {
         if rows.lines.gap > 0 {
             // Two empty lines a level apart already show that nothing is swapped.
             for level in (first.level + 1..=reached.level).take(2) {
-                self.draft.note_empty_line(level * rows.size.rows);
+                self.partial.note_empty_line(level * rows.size.rows);
             }
         }
         self.pass_lines(bytes_to(reached), lines_to(reached));
-        self.draft.next = reached;
+        self.partial.next = reached;
         self.misses = 0;
     }
 
     /// Takes the plain cells that come next in a row, which may be irregular or longer than the
     /// window.
     #[inline(always)]
-    fn leap_cells<S: Simd>(&mut self, simd: S, window: &Window<'_>) {
+    fn take_cells<S: Simd>(&mut self, simd: S, window: &Window<'_>) {
         loop {
-            let wanted = self.draft.size().columns - self.draft.next.column;
+            let wanted = self.partial.size().columns - self.partial.next.column;
             let most = wanted.min(self.left(window)).min(56);
             let (open, others) = open_cells(simd, self.rest(window), most);
             let count = most.min(others.trailing_zeros() as usize);
-            if count == 0 || self.draft.push_cells(open & crate::bits::low(count), count).is_err() {
+            if count == 0 || self.partial.push_cells(open & crate::bits::low(count), count).is_err()
+            {
                 return;
             }
             self.pass_word(count);

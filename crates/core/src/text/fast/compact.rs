@@ -11,7 +11,7 @@ use crate::{Dungeon, Size};
 
 /// Reads the rows of a case into `dungeon`, if they are sound. They must be short enough.
 #[inline(always)]
-pub(in crate::text) fn read_pocket<S: Simd>(
+pub(in crate::text) fn read_compact<S: Simd>(
     simd: S,
     text: &[u8],
     size: Size,
@@ -44,7 +44,7 @@ pub(in crate::text) fn read_pocket<S: Simd>(
     }
     *dungeon.grid.bits.first_chunk_mut()? = open.to_le_bytes();
     dungeon.grid.size = size;
-    dungeon.grid.layout = Layout { row, level, is_pocket: true };
+    dungeon.grid.layout = Layout { row, level, is_compact: true };
     dungeon.start = start.trailing_zeros() as usize;
     dungeon.exit = exit.trailing_zeros() as usize;
     Some(())
