@@ -1,7 +1,6 @@
 //! The `dungeon` command: solve, generate, stress-test and benchmark the Dungeon Master problem.
 
 mod commands;
-mod draw;
 mod flags;
 mod judging;
 mod output;
@@ -9,6 +8,7 @@ mod progress;
 mod signals;
 mod source;
 mod spreadsheet;
+mod table;
 mod terminal;
 
 use std::process::ExitCode;

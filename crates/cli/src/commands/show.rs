@@ -1,19 +1,18 @@
 //! `dungeon show`: draws one case and a shortest route.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use dungeon_core::internal::AnswerLine;
 use dungeon_core::{Dungeon, Route};
-use dungeon_judge::internal::answer_line;
+use dungeon_draw::internal::Drawing;
 
-use crate::Status;
-use crate::draw::picture::{self, Format};
-use crate::draw::terminal::{self, terminal_width};
-use crate::draw::window::Selection;
-use crate::flags::Reading;
+use crate::flags::{Reading, case_range};
 use crate::output::{Output, print};
 use crate::source::{Source, each_case};
+use crate::{Status, table};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +21,9 @@ Examples:
 
 /// A pipe or a file has no width, so there a level may be as wide as this.
 const WIDEST_UNWRAPPED: usize = 1000;
+
+/// More lines of text than anyone would scroll through.
+const MOST_LINES: usize = 2000;
 
 /// Draw a dungeon and its shortest route
 ///
@@ -34,8 +36,15 @@ pub(crate) struct Args {
     /// The case to draw, counted from 1
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     case: u64,
-    #[command(flatten)]
-    selection: Selection,
+    /// Draw only these levels, counted from 1
+    #[arg(long, value_name = "N[-M]", value_parser = case_range)]
+    levels: Option<RangeInclusive<u64>>,
+    /// Draw only these rows
+    #[arg(long, value_name = "N[-M]", value_parser = case_range)]
+    rows: Option<RangeInclusive<u64>>,
+    /// Draw only these columns
+    #[arg(long, value_name = "N[-M]", value_parser = case_range)]
+    columns: Option<RangeInclusive<u64>>,
     /// Write to this file: a picture if it ends in .svg or .png, text if in .txt
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -46,51 +55,55 @@ pub(crate) struct Args {
     reading: Reading,
 }
 
+enum Medium {
+    Terminal,
+    Text,
+    Svg,
+    Png,
+}
+
 pub(crate) fn run(args: Args) -> Result<Status> {
     let path = args.output.as_deref().filter(|&path| path != "-");
-    let format = path.map(picture_format).transpose()?.flatten();
+    let medium = path.map_or(Ok(Medium::Terminal), medium_of)?;
     let source = Source::new(args.file.as_deref());
     let mut output = Output::create(path, std::slice::from_ref(&source))?;
 
     let (dungeon, route) = read_case(&source, &args)?;
-    let route = route.as_ref();
-    let answer = answer_line(route.map(|route| route.moves().len() as u64));
-    let part = args.selection.describe(dungeon.size());
-    let title = format!("Case {}, {}{part}: {answer}", args.case, dungeon.size());
+    let mut drawing = Drawing::new(&dungeon, route.as_ref());
+    drawing.selection = [args.levels.clone(), args.rows.clone(), args.columns.clone()];
+    let answer = AnswerLine(route.as_ref().map(|route| route.moves().len() as u64));
+    let title = format!("Case {}, {}: {answer}", args.case, drawing.describe()?);
 
-    if let Some(format) = format {
-        output.write_all(&picture::render(&dungeon, route, args.selection, &title, format)?)?;
-    } else {
-        let options = text_options(&args, &dungeon);
-        let title = if title.len() > options.width { title.replace(": ", ":\n") } else { title };
-        let text = format!("{title}\n\n{}", terminal::render(&dungeon, route, &options)?);
-        match path {
-            Some(_) => write!(output, "{}", anstream::adapter::strip_str(&text))?,
-            None => print(&text)?,
-        }
+    let text = || -> Result<String> {
+        let width = text_width(&args, &dungeon);
+        let title = if title.len() > width { title.replace(": ", ":\n") } else { title.clone() };
+        Ok(format!("{title}\n\n{}", drawing.text(width, MOST_LINES)?))
+    };
+    match medium {
+        Medium::Terminal => print(&text()?)?,
+        Medium::Text => write!(output, "{}", anstream::adapter::strip_str(&text()?))?,
+        Medium::Svg => output.write_all(drawing.svg(&title)?.as_bytes())?,
+        Medium::Png => output.write_all(&drawing.png(&title)?)?,
     }
     output.finish()?;
     Ok(Status::Success)
 }
 
-/// `None` stands for text.
-fn picture_format(path: &Path) -> Result<Option<Format>> {
+fn medium_of(path: &Path) -> Result<Medium> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     Ok(match extension.to_str() {
-        Some("svg") => Some(Format::Svg),
-        Some("png") => Some(Format::Png),
-        Some("txt") => None,
+        Some("svg") => Medium::Svg,
+        Some("png") => Medium::Png,
+        Some("txt") => Medium::Text,
         _ => bail!("cannot tell how to draw {}: end it in .svg, .png or .txt", path.display()),
     })
 }
 
-fn text_options(args: &Args, dungeon: &Dungeon) -> terminal::Options {
-    let mut options = terminal::Options { selection: args.selection, ..Default::default() };
-    let chosen = args.selection.columns.map_or(usize::MAX, |span| span.last - span.first + 1);
-    let one_level = dungeon.size().columns.min(chosen).min(WIDEST_UNWRAPPED);
-    let width = args.width.map(usize::from).or_else(terminal_width);
-    options.width = width.unwrap_or(one_level.max(options.width));
-    options
+fn text_width(args: &Args, dungeon: &Dungeon) -> usize {
+    let selected = args.columns.as_ref().map_or(u64::MAX, |range| range.end() - range.start() + 1);
+    let one_level = selected.min(dungeon.size().columns as u64) as usize;
+    let known = args.width.map(usize::from).or_else(table::width);
+    known.unwrap_or(one_level.clamp(table::USUAL_WIDTH, WIDEST_UNWRAPPED))
 }
 
 fn read_case(source: &Source, args: &Args) -> Result<(Dungeon, Option<Route>)> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use dungeon_core::Solver;
+use dungeon_draw::internal::Drawing;
 use dungeon_judge::Verdict;
 use dungeon_judge::internal::{
     Case, Failure, Program, Terms, Trial, answer_line, interrupted, investigate, total_cells,
@@ -17,7 +18,7 @@ use super::flags::Testing;
 use super::store;
 use super::wording::{self, clipped, count, mebibytes, seconds};
 use crate::terminal::{self, escape};
-use crate::{Status, draw};
+use crate::{Status, table};
 
 /// The lines that a drawing may take: one level of the judges' size.
 const DRAWING_HEIGHT: usize = 32;
@@ -162,12 +163,12 @@ pub(crate) fn evidence(terms: &Terms, cases: &[Case], trial: &Trial) -> anyhow::
 fn drawing(case: &Case, number: usize) -> anyhow::Result<String> {
     let dungeon = case.to_dungeon()?;
     let route = Solver::new().route(&dungeon)?;
-    let mut options = draw::terminal::Options { height: DRAWING_HEIGHT, ..Default::default() };
-    let whole = draw::terminal::render(&dungeon, route.as_ref(), &options);
-    Ok(whole.unwrap_or_else(|_| {
-        let level = dungeon.start().level + 1;
-        options.selection.levels = Some(draw::window::Span { first: level, last: level });
-        let part = draw::terminal::render(&dungeon, route.as_ref(), &options).unwrap_or_default();
+    let mut drawing = Drawing::new(&dungeon, route.as_ref());
+    let width = table::width().unwrap_or(table::USUAL_WIDTH);
+    Ok(drawing.text(width, DRAWING_HEIGHT).unwrap_or_else(|_| {
+        let level = dungeon.start().level as u64 + 1;
+        drawing.selection[0] = Some(level..=level);
+        let part = drawing.text(width, DRAWING_HEIGHT).unwrap_or_default();
         format!("{part}The whole case needs more room: `dungeon show FILE --case {number}`.\n")
     }))
 }

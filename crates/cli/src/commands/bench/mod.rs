@@ -228,6 +228,6 @@ fn keeps_up(args: &Args, report: &Report, baseline: &Baseline) -> Result<bool> {
     ensure!(rows.len() > 1, "the baseline has none of these workloads, so nothing was compared");
     let tolerance = units::number(args.tolerance.percent());
     args.print(&format!("\nAgainst the baseline, with a tolerance of {tolerance}%:\n"))?;
-    args.print(&table::align(&rows, 2))?;
+    args.print(&crate::table::align(&rows, 2))?;
     Ok(is_fine)
 }

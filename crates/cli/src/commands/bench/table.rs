@@ -7,6 +7,7 @@ use super::report::{Entry, Race, Report, Workload};
 use super::units;
 use crate::judging::wording::count;
 use crate::spreadsheet::{inert, inert_path};
+use crate::table::align;
 use crate::terminal::escape;
 
 const COLUMNS: [&str; 7] =
@@ -79,20 +80,6 @@ fn scaling(race: &Race, threads: &[usize]) -> Option<String> {
     let gain = |n| Some(format!("-j{n} {}×", units::number(median(first)? / median(n)?)));
     let gains: Vec<_> = later.iter().map(gain).collect::<Option<_>>()?;
     Some(format!("speed-up over -j{first}: {}", gains.join(", ")))
-}
-
-/// Lines up rows: the first `names` columns on the left, and the figures on the right.
-pub(super) fn align<const N: usize>(rows: &[[String; N]], names: usize) -> String {
-    let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| escape(cell))).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
-    let lines = rows.iter().map(|row| {
-        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
-            if column < names { format!("  {cell:<width$}") } else { format!("  {cell:>width$}") }
-        });
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    });
-    lines.collect()
 }
 
 pub(super) fn text(race: &Race, threads: &[usize]) -> String {

@@ -6,8 +6,8 @@
 use dungeon_core::Move;
 
 use super::layout::Layout;
-use crate::draw::scene::{End, Scene};
-use crate::draw::surface::{CHARACTER, Colour, INK, Pixel, Surface, WHITE};
+use crate::scene::{End, Scene};
+use crate::surface::{CHARACTER, Colour, INK, Pixel, Surface, WHITE};
 
 pub(super) const ROCK: Colour = [0x33, 0x33, 0x36];
 pub(super) const OPEN: Colour = WHITE;

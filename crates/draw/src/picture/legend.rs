@@ -3,8 +3,8 @@
 use dungeon_core::Move;
 
 use super::marks::{self, OPEN, ROCK, ROUTE, SMALLEST_END};
-use crate::draw::scene::End;
-use crate::draw::surface::{Colour, INK, Pixel, Surface, text_width};
+use crate::scene::End;
+use crate::surface::{Colour, INK, Pixel, Surface, text_width};
 
 const LINE_HEIGHT: i32 = 30;
 const SYMBOL: i32 = 20;
@@ -50,7 +50,8 @@ impl Legend {
                 (Symbol::Stair(Move::Down), "down a level"),
             ]);
         }
-        let (mut x, y) = (left, top + LINE_HEIGHT / 2);
+        let mut x = left;
+        let y = top + LINE_HEIGHT / 2;
         for (symbol, meaning) in entries {
             paint_symbol(surface, (x + SYMBOL / 2, y), symbol);
             surface.text((x + SYMBOL + 8, y), meaning);

@@ -1,26 +1,25 @@
 //! A surface that becomes an SVG document.
 
-use super::surface::{Colour, INK, Pixel, Surface, WHITE};
+use crate::surface::{Colour, INK, Pixel, Surface, WHITE};
 
+/// The elements so far.
+#[derive(Default)]
 pub(crate) struct Svg(String);
 
 impl Svg {
-    /// `title` is what a screen reader says.
-    pub(crate) fn new((width, height): Pixel, title: &str) -> Self {
-        let (ink, title) = (hex(INK), escape(title));
-        let mut svg = Self(format!(
+    /// The document, on a white ground. `title` is what a screen reader says.
+    pub(crate) fn finish(self, (width, height): Pixel, title: &str) -> String {
+        let ink = hex(INK);
+        let title = escape(title);
+        let mut document = Self(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" role=\"img\" fill=\"{ink}\" font-size=\"15\" \
              font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\">\n\
              <title>{title}</title>\n\
              <style>rect {{ shape-rendering: crispEdges }}</style>\n"
         ));
-        svg.rectangle((0, 0), (width, height), WHITE);
-        svg
-    }
-
-    pub(crate) fn finish(self) -> String {
-        self.0 + "</svg>\n"
+        document.rectangle((0, 0), (width, height), WHITE);
+        document.0 + &self.0 + "</svg>\n"
     }
 
     fn shape(&mut self, element: String, colour: Colour) {
@@ -71,9 +70,9 @@ mod tests {
 
     #[test]
     fn text_stays_text() {
-        let mut svg = Svg::new((10, 10), "</title>");
+        let mut svg = Svg::default();
         svg.text((0, 0), "<script>&\u{1b}é");
-        let document = svg.finish();
+        let document = svg.finish((10, 10), "</title>");
         assert!(document.contains("<title>&lt;/title&gt;</title>"));
         assert!(document.contains(">&lt;script&gt;&amp;\\u{1b}é</text>"));
     }

@@ -8,20 +8,20 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Circle, PrimitiveStyle, Rectangle, StyledDrawable, Triangle};
 use embedded_graphics::text::{Baseline, Text};
 
-use super::surface::{Colour, INK, Pixel, Surface, WHITE};
+use crate::surface::{Colour, INK, Pixel, Surface, WHITE};
 
-pub(super) struct Raster {
+pub(crate) struct Raster {
     extent: Size,
     pixels: Vec<Colour>,
 }
 
 impl Raster {
-    pub(super) fn new(extent: Pixel) -> Self {
+    pub(crate) fn new(extent: Pixel) -> Self {
         let extent = to_size(extent);
         Self { extent, pixels: vec![WHITE; extent.width as usize * extent.height as usize] }
     }
 
-    pub(super) fn finish(self) -> Result<Vec<u8>, png::EncodingError> {
+    pub(crate) fn finish(self) -> Result<Vec<u8>, png::EncodingError> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.extent.width, self.extent.height);
         encoder.set_color(png::ColorType::Rgb);

@@ -2,7 +2,7 @@
 
 use dungeon_core::{Position, Size};
 
-use crate::draw::surface::Pixel;
+use crate::surface::Pixel;
 
 pub(super) const MARGIN: i32 = 20;
 const TITLE_HEIGHT: i32 = 30;
@@ -10,7 +10,7 @@ const LABEL_HEIGHT: i32 = 26;
 const GAP: i32 = 20;
 
 /// Cells shrink from the largest size until the picture's longer side is about this.
-const PLEASANT_SIDE: i64 = 2400;
+const PREFERRED_SIDE: i64 = 2400;
 const LARGEST_CELL: i32 = 40;
 
 /// A band may be this wide whatever that does to the picture's shape.
@@ -35,7 +35,7 @@ impl Layout {
     /// `size` must have fewer than 2^25 cells.
     pub(super) fn new(size: Size, label_width: i32) -> Self {
         let mut layout = Self::with_cell(size, label_width, LARGEST_CELL);
-        while layout.cell > 1 && layout.longer_side() > PLEASANT_SIDE {
+        while layout.cell > 1 && layout.longer_side() > PREFERRED_SIDE {
             layout = Self::with_cell(size, label_width, layout.cell - 1);
         }
         layout
@@ -46,8 +46,8 @@ impl Layout {
         let pitch = (panel.0.max(label_width) + GAP, panel.1 + LABEL_HEIGHT + GAP);
         // Somewhat wider than high, like a screen, but a few small levels stay in one band.
         let for_shape = (size.levels as f64 * 1.3 * f64::from(pitch.1) / f64::from(pitch.0)).sqrt();
-        let wished = (for_shape.round() as usize).max(BAND_WIDTH / pitch.0 as usize).max(1);
-        let bands = size.levels.div_ceil(wished);
+        let preferred = (for_shape.round() as usize).max(BAND_WIDTH / pitch.0 as usize).max(1);
+        let bands = size.levels.div_ceil(preferred);
         Self { cell, panel, pitch, abreast: size.levels.div_ceil(bands), bands }
     }
 
@@ -77,7 +77,8 @@ impl Layout {
 
     /// The top left corner of a cell.
     pub(super) fn corner(&self, at: Position) -> Pixel {
-        let (band, place) = ((at.level / self.abreast) as i32, (at.level % self.abreast) as i32);
+        let band = (at.level / self.abreast) as i32;
+        let place = (at.level % self.abreast) as i32;
         (
             MARGIN + place * self.pitch.0 + at.column as i32 * self.cell,
             MARGIN + TITLE_HEIGHT + LABEL_HEIGHT + band * self.pitch.1 + at.row as i32 * self.cell,
