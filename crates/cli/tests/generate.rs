@@ -33,7 +33,7 @@ fn answers(file: &str) -> Vec<String> {
 #[test]
 fn every_listed_family_writes_valid_cases_and_true_answers() {
     let (folder, list) = (tempfile::tempdir().unwrap(), generate("--list"));
-    assert_eq!(list.lines().count(), 14);
+    assert_eq!(list.lines().count(), dungeon_generate::Family::ALL.len());
     for family in list.lines().filter_map(|line| line.split(' ').next()) {
         let line = format!("{family} --cases 60 --seed 7 -o a.in --answers a.ans");
         assert_eq!(dungeon_in(&folder, &words(&line)).status, 0, "{family}");

@@ -1,5 +1,7 @@
 //! Open cells and rock, as a bit each.
 
+mod editor;
+
 use std::fmt;
 
 use crate::layout::Layout;

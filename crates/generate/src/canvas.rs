@@ -2,12 +2,19 @@
 //!
 //! A family draws its one shape, and the canvas lays it down in any of the 48 orientations.
 
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, Point, sides};
+use dungeon_core::{Grid, Position};
+
+use crate::drawing::{Answer, Drawing};
 use crate::random::Random;
 
+/// A place on a canvas, as a coordinate on each of the canvas's own axes.
+pub(crate) type Point = [usize; 3];
+
+pub(crate) const OPEN: bool = true;
+pub(crate) const ROCK: bool = false;
+
 pub(crate) struct Canvas {
-    grid: Grid,
+    pub(crate) grid: Grid,
     /// The sides, in the order of the canvas's axes.
     pub(crate) sides: [usize; 3],
     /// The grid's axis for each of the canvas's.
@@ -22,7 +29,7 @@ impl Canvas {
         let mut axes = [0, 1, 2];
         loop {
             random.shuffle(&mut axes);
-            let sides = axes.map(|axis| sides(grid.size())[axis]);
+            let sides = axes.map(|axis| grid.size().sides()[axis]);
             if (0..3).all(|axis| sides[axis] >= shortest[axis]) {
                 return Self { grid, sides, axes, mirrored };
             }
@@ -43,56 +50,46 @@ impl Canvas {
         self.sides.map(|side| 2 * random.below(side.div_ceil(2)))
     }
 
-    pub(crate) fn is_open(&self, point: Point) -> bool {
-        self.grid.is_open(self.index(point))
+    /// The minutes from one point to another with nothing in the way.
+    pub(crate) fn distance(from: Point, to: Point) -> u64 {
+        Position::from_coordinates(from).distance(Position::from_coordinates(to)) as u64
     }
 
-    pub(crate) fn set(&mut self, point: Point, cell: Cell) {
-        self.grid.set(self.index(point), cell);
+    pub(crate) fn is_open(&self, point: Point) -> bool {
+        self.grid.is_open(self.position(point))
+    }
+
+    pub(crate) fn set(&mut self, point: Point, is_open: bool) {
+        self.grid.set_open(self.position(point), is_open);
     }
 
     /// Fills the box, plane or line that has these opposite corners.
-    pub(crate) fn fill(&mut self, corner: Point, opposite: Point, cell: Cell) {
-        let (corner, opposite) = (self.on_grid(corner), self.on_grid(opposite));
-        let low = [0, 1, 2].map(|axis| corner[axis].min(opposite[axis]));
-        let end = [0, 1, 2].map(|axis| corner[axis].max(opposite[axis]) + 1);
-        for level in low[0]..end[0] {
-            for row in low[1]..end[1] {
-                let line = self.grid.index([level, row, 0]);
-                self.grid.set_run(line + low[2]..line + end[2], cell);
-            }
-        }
+    pub(crate) fn fill(&mut self, corner: Point, opposite: Point, is_open: bool) {
+        let corners = [corner, opposite].map(|point| self.position(point));
+        self.grid.edit().fill(corners[0], corners[1], is_open);
     }
 
-    /// The grid itself, for a loop too hot for points, and the index of `point` in it.
-    pub(crate) fn grid_at(&mut self, point: Point) -> (&mut Grid, usize) {
-        let index = self.index(point);
-        (&mut self.grid, index)
-    }
-
-    /// What a step forwards on each axis adds to an index, with wrapping.
-    pub(crate) fn strides(&self) -> [usize; 3] {
+    /// What a step forwards on each axis adds to an index in the grid, with wrapping.
+    pub(crate) fn strides(&mut self) -> [usize; 3] {
+        let strides = self.grid.edit().strides();
         [0, 1, 2].map(|axis| {
-            let stride = self.grid.strides()[self.axes[axis]];
+            let stride = strides[self.axes[axis]];
             if self.mirrored[axis] { stride.wrapping_neg() } else { stride }
         })
     }
 
-    pub(crate) fn finish(self, start: Point, exit: Point, answer: Answer) -> Layout {
-        let (start, exit) = (self.index(start), self.index(exit));
-        Layout::new(self.grid, start, exit, answer)
-    }
-
-    fn index(&self, point: Point) -> usize {
-        self.grid.index(self.on_grid(point))
-    }
-
-    fn on_grid(&self, point: Point) -> Point {
+    /// Where a point lies in the grid.
+    pub(crate) fn position(&self, point: Point) -> Position {
         let mut turned = [0; 3];
         for (axis, along) in point.into_iter().enumerate() {
             turned[self.axes[axis]] =
                 if self.mirrored[axis] { self.sides[axis] - 1 - along } else { along };
         }
-        turned
+        Position::from_coordinates(turned)
+    }
+
+    pub(crate) fn finish(self, start: Point, exit: Point, answer: Answer) -> Drawing {
+        let ends = [start, exit].map(|end| self.position(end));
+        Drawing { grid: self.grid, ends, answer }
     }
 }

@@ -14,7 +14,7 @@ pub struct ParseError(pub(crate) String);
 #[non_exhaustive]
 pub enum Error {
     /// The family can make none of the sizes.
-    #[error("the family {family} cannot make the size {sizes}: it needs {}", family.needs())]
+    #[error("the family {family} cannot make the size {sizes}: it needs {}", family.definition().needs)]
     #[non_exhaustive]
     NoSizeFits {
         /// The recipe's family.
@@ -83,11 +83,4 @@ pub enum Error {
         /// The size of the case.
         size: Size,
     },
-}
-
-/// An empty vector with room for `capacity` items, for work on a case of `size`.
-pub(crate) fn reserve<T>(capacity: usize, size: Size) -> Result<Vec<T>, Error> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(capacity).map_err(|_| Error::OutOfMemory { size })?;
-    Ok(items)
 }

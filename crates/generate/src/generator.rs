@@ -3,7 +3,8 @@
 
 use dungeon_core::{Size, Solver};
 
-use crate::families::{self, exhaustive::Catalogue};
+use crate::definition::Method;
+use crate::families::exhaustive::Enumeration;
 use crate::random::Random;
 use crate::{Case, Error, Family, Outcome, Recipe};
 
@@ -15,26 +16,17 @@ const DRAW_BUDGET: u64 = 100_000;
 const CELLS_PER_DRAW: u64 = 4096;
 const FEWEST_DRAWS: u64 = 10;
 
-/// What `mixed` draws from. A new family must not join, or stored seeds would give other cases.
-const MIXTURE: [Family; 14] = {
-    use Family::*;
-    [
-        Random, Random, Random, Open, Critical, Maze, Braid, Snake, Spiral, Rooms, Caves, Sealed,
-        Decoy, Edges,
-    ]
-};
-
 /// A checked [`Recipe`]. Any number of threads may take cases from it, in any order.
 #[derive(Clone, Debug)]
 pub struct Generator {
     recipe: Recipe,
-    source: Source,
+    supply: Supply,
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum Supply {
     Drawn(Vec<Family>),
-    Listed(Catalogue),
+    Listed(Enumeration),
 }
 
 impl Generator {
@@ -44,23 +36,30 @@ impl Generator {
         if !sizes.is_sound() {
             return Err(Error::NoSizeFits { family, sizes });
         }
-        if family == Family::Exhaustive {
-            return Ok(Self { source: Source::Listed(Catalogue::new(sizes, outcome)?), recipe });
+        let definition = family.definition();
+        if let Method::Enumeration = definition.method {
+            return Ok(Self { supply: Supply::Listed(Enumeration::new(sizes, outcome)?), recipe });
         }
 
         let largest = sizes.largest();
         if largest.cells() > MOST_CELLS {
             return Err(Error::TooLarge { size: largest, most_cells: MOST_CELLS });
         }
-        if !family.needs().is_met_by(largest) {
+        if !definition.needs.is_met_by(largest) {
             return Err(Error::NoSizeFits { family, sizes });
         }
-        let mut families = if family == Family::Mixed { MIXTURE.to_vec() } else { vec![family] };
-        families.retain(|family| family.needs().is_met_by(largest) && family.may_give(outcome));
+        let mut families = match definition.method {
+            Method::Mixture(families) => families.to_vec(),
+            _ => vec![family],
+        };
+        families.retain(|family| {
+            let definition = family.definition();
+            definition.needs.is_met_by(largest) && definition.outcomes.may_give(outcome)
+        });
         if families.is_empty() || !has_room_for(outcome, largest) {
             return Err(Error::ImpossibleOutcome { family, sizes, outcome });
         }
-        Ok(Self { recipe, source: Source::Drawn(families) })
+        Ok(Self { recipe, supply: Supply::Drawn(families) })
     }
 
     /// The recipe that this generator follows.
@@ -70,9 +69,9 @@ impl Generator {
 
     /// How many cases there are, or `None` if they never run out. Only [`Family::Exhaustive`] ends.
     pub fn case_count(&self) -> Option<u64> {
-        match &self.source {
-            Source::Drawn(_) => None,
-            Source::Listed(catalogue) => Some(catalogue.len()),
+        match &self.supply {
+            Supply::Drawn(_) => None,
+            Supply::Listed(enumeration) => Some(enumeration.len()),
         }
     }
 
@@ -84,9 +83,9 @@ impl Generator {
         if !(1..=last).contains(&number) {
             return Err(Error::NoSuchCase { number, last });
         }
-        match &self.source {
-            Source::Drawn(families) => self.draw_until_admitted(families, number),
-            Source::Listed(catalogue) => catalogue.case(number - 1),
+        match &self.supply {
+            Supply::Drawn(families) => self.draw_until_admitted(families, number),
+            Supply::Listed(enumeration) => enumeration.case(number - 1),
         }
     }
 
@@ -97,7 +96,8 @@ impl Generator {
             return self.draw(families, random);
         }
         let mut solver = Solver::new();
-        let (mut draws, mut spent) = (0, 0);
+        let mut draws = 0;
+        let mut spent = 0;
         while draws < FEWEST_DRAWS || spent < DRAW_BUDGET {
             let case = self.draw(families, random)?;
             if outcome.admits(case.minutes(&mut solver)?) {
@@ -112,17 +112,23 @@ impl Generator {
     fn draw(&self, families: &[Family], random: &mut Random) -> Result<Case, Error> {
         let Recipe { sizes, rock, .. } = self.recipe;
         let family = random.pick(families);
+        let definition = family.definition();
         // This ends soon: the largest size fits, and no family asks for more than sides of 3.
         let size = loop {
-            let size = match family {
-                Family::Edges => sizes.draw_extreme(random),
-                _ => sizes.draw(random),
-            };
-            if family.needs().is_met_by(size) {
+            let size = (definition.draw_size)(sizes, random);
+            if definition.needs.is_met_by(size) {
                 break size;
             }
         };
-        Ok(Case::new(family, families::draw(family, size, rock, random)?))
+        let drawing = match definition.method {
+            Method::Plain(draw) => draw(size, random),
+            Method::WithRock(usual_rock, draw) => {
+                let share = rock.unwrap_or_else(|| usual_rock(size)).draw(random);
+                draw(size, share, random)
+            }
+            Method::Mixture(_) | Method::Enumeration => unreachable!("{family} draws no dungeon"),
+        };
+        Ok(Case::new(family, drawing.map_err(|_| Error::OutOfMemory { size })?))
     }
 }
 

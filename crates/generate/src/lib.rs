@@ -19,21 +19,20 @@
 
 mod canvas;
 mod case;
+mod definition;
+mod drawing;
 mod error;
 mod families;
-mod family;
 mod generator;
-mod grid;
 mod random;
 mod recipe;
 mod rock;
 mod sizes;
-mod text;
 mod workloads;
 
 pub use case::Case;
 pub use error::{Error, ParseError};
-pub use family::Family;
+pub use families::Family;
 pub use generator::Generator;
 pub use recipe::{Outcome, Recipe};
 pub use rock::Rock;
@@ -43,6 +42,5 @@ pub use sizes::Sizes;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::random::{Random, fresh_seed};
-    pub use crate::text::text_len;
     pub use crate::workloads::Workload;
 }

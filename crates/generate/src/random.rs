@@ -69,7 +69,8 @@ impl Random {
     /// A digit settles half of the comparisons, so about eight draws serve all 64.
     #[inline]
     pub(crate) fn biased_bits(&mut self, mut fraction: u32) -> u64 {
-        let (mut smaller, mut tied) = (0, u64::MAX);
+        let mut smaller = 0;
+        let mut tied = u64::MAX;
         while tied != 0 && fraction != 0 {
             // Four digits between tests, or the loop's end would be mispredicted every time.
             for _ in 0..4 {
@@ -81,6 +82,17 @@ impl Random {
             }
         }
         smaller
+    }
+}
+
+/// Two different results of `draw`.
+pub(crate) fn two_different<T: PartialEq>(mut draw: impl FnMut() -> T) -> [T; 2] {
+    let first = draw();
+    loop {
+        let second = draw();
+        if second != first {
+            return [first, second];
+        }
     }
 }
 

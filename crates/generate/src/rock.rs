@@ -36,6 +36,13 @@ impl Share {
     pub(crate) fn of(self, total: u64) -> u64 {
         total * self.0 / WHOLE as u64
     }
+
+    /// Draws 64 cells at each call. A bit is set if its cell is open.
+    #[inline]
+    pub(crate) fn open_cells(self, random: &mut Random) -> impl FnMut() -> u64 {
+        let fraction = u32::try_from(self.of(1 << 32)).ok();
+        move || fraction.map_or(0, |fraction| !random.biased_bits(fraction))
+    }
 }
 
 impl FromStr for Rock {

@@ -7,7 +7,6 @@ use std::str::FromStr;
 use dungeon_core::Size;
 
 use crate::ParseError;
-use crate::grid::sides;
 use crate::random::Random;
 
 /// The sizes that cases may have: a range for each side.
@@ -42,7 +41,7 @@ impl Sizes {
     }
 
     pub(crate) fn ranges(self) -> [RangeInclusive<usize>; 3] {
-        [0, 1, 2].map(|axis| sides(self.smallest)[axis]..=sides(self.largest)[axis])
+        [0, 1, 2].map(|axis| self.smallest.sides()[axis]..=self.largest.sides()[axis])
     }
 
     /// Whether no range is empty or admits a side of 0.
@@ -51,17 +50,15 @@ impl Sizes {
     }
 
     pub(crate) fn draw(self, random: &mut Random) -> Size {
-        let [levels, rows, columns] = self.ranges().map(|range| random.within(range));
-        Size::new(levels, rows, columns)
+        Size::from_sides(self.ranges().map(|range| random.within(range)))
     }
 
     /// Like `draw`, but two sides in three lie at an end of their range.
     pub(crate) fn draw_extreme(self, random: &mut Random) -> Size {
-        let [levels, rows, columns] = self.ranges().map(|range| {
+        Size::from_sides(self.ranges().map(|range| {
             let choices = [*range.start(), *range.end(), random.within(range)];
             random.pick(&choices)
-        });
-        Size::new(levels, rows, columns)
+        }))
     }
 }
 
@@ -88,10 +85,10 @@ impl FromStr for Sizes {
         let [levels, rows, columns] = text.split(['x', 'X', '×']).collect::<Vec<_>>()[..] else {
             return Err(ParseError("expected three sides, as in 30x30x30 or 1-30x1-30x5".into()));
         };
-        let (levels, rows, columns) = (range(levels)?, range(rows)?, range(columns)?);
+        let ranges = [range(levels)?, range(rows)?, range(columns)?];
         Ok(Self::between(
-            Size::new(levels.0, rows.0, columns.0),
-            Size::new(levels.1, rows.1, columns.1),
+            Size::from_sides(ranges.map(|(low, _)| low)),
+            Size::from_sides(ranges.map(|(_, high)| high)),
         ))
     }
 }

@@ -3,14 +3,19 @@
 //! The landscape has a hashed height at each knot of a coarse lattice and is linear between them,
 //! so it takes no memory.
 
-use dungeon_core::Size;
+use dungeon_core::{Grid, Position, Size};
 
-use super::two_different;
-use crate::Error;
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, Point, sides};
-use crate::random::{Random, scramble};
-use crate::rock::Share;
+use crate::canvas::Point;
+use crate::definition::{Definition, Drawn, Method};
+use crate::drawing::{Answer, Drawing};
+use crate::random::{Random, scramble, two_different};
+use crate::rock::{Rock, Share};
+
+pub(super) const CAVES: Definition = Definition::new(
+    "caves",
+    "rounded caverns and tunnels",
+    Method::WithRock(|_| Rock::per_mille(400, 750), draw),
+);
 
 /// The threshold is read off this many heights at most, so the share of rock is only near the wish.
 const MOST_SAMPLES: usize = 256;
@@ -18,14 +23,15 @@ const MOST_SAMPLES: usize = 256;
 /// The ends look for open cells this often before they are cut into the rock.
 const TRIES_FOR_THE_ENDS: usize = 128;
 
-pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layout, Error> {
-    let mut grid = Grid::filled(size, Cell::Rock)?;
-    let longest_side = sides(size).into_iter().fold(0, usize::max);
+fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
+    let mut grid = Grid::rock(size)?;
+    let cells = size.cells() as usize;
+    let longest_side = size.sides().into_iter().fold(0, usize::max);
     let spacing = random.within(2..=(longest_side / 4).clamp(2, 16));
     let landscape = Landscape { key: random.bits(), spacing };
 
-    let mut samples: Vec<u64> = (0..grid.cells().min(MOST_SAMPLES))
-        .map(|_| landscape.height(sides(size).map(|side| random.below(side))))
+    let mut samples: Vec<u64> = (0..cells.min(MOST_SAMPLES))
+        .map(|_| landscape.height(size.sides().map(|side| random.below(side))))
         .collect();
     samples.sort_unstable();
     let threshold = match rock.of(samples.len() as u64) as usize {
@@ -41,16 +47,16 @@ pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layou
 
     // With a single open cell, only the limit on tries lets the second end differ from the first.
     let mut tries = 0;
-    let (start, exit) = two_different(|| {
+    let ends = two_different(|| {
         loop {
-            let index = random.below(grid.cells());
+            let cell = size.position(random.below(cells));
             tries += 1;
-            if grid.is_open(index) || tries > TRIES_FOR_THE_ENDS {
-                return index;
+            if grid.is_open(cell) || tries > TRIES_FOR_THE_ENDS {
+                return cell;
             }
         }
     });
-    Ok(Layout::new(grid, start, exit, Answer::Unknown))
+    Ok(Drawing { grid, ends, answer: Answer::Unknown })
 }
 
 struct Landscape {
@@ -70,7 +76,9 @@ impl Landscape {
 
     /// Opens the cells at or above `threshold` in the rows of a level between two knots.
     fn carve_strip(&self, grid: &mut Grid, level: usize, first_row: usize, threshold: u64) {
-        let (size, row_knot) = (grid.size(), first_row / self.spacing);
+        let size = grid.size();
+        let mut editor = grid.edit();
+        let row_knot = first_row / self.spacing;
         let mut right = self.edge(level, row_knot, 0);
         for (knot, first_column) in (0..size.columns).step_by(self.spacing).enumerate() {
             let left = std::mem::replace(&mut right, self.edge(level, row_knot, knot + 1));
@@ -79,7 +87,8 @@ impl Landscape {
                 let after = self.blend(right[0], right[1], down);
                 let open = (0..self.spacing.min(size.columns - first_column))
                     .map(|past| u32::from(self.blend(before, after, past) >= threshold) << past);
-                grid.open_from(grid.index([level, first_row + down, first_column]), open.sum());
+                editor
+                    .open_in_row(Position::new(level, first_row + down, first_column), open.sum());
             }
         }
     }

@@ -3,26 +3,44 @@
 //! Both lay one path in every second plane, forwards and backwards in turn, and join the planes
 //! where the path ends. The corridor never touches itself, so its length is the answer.
 
-use dungeon_core::Size;
+use dungeon_core::{Grid, Size};
 
-use crate::Error;
-use crate::canvas::Canvas;
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, distance};
+use crate::canvas::{Canvas, OPEN};
+use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
+use crate::drawing::{Answer, Drawing};
 use crate::random::Random;
+
+pub(super) const SNAKE: Definition = Definition {
+    outcomes: Outcomes::Escaped,
+    ..Definition::new(
+        "snake",
+        "one corridor that fills the block: a very long route",
+        Method::Plain(snake),
+    )
+};
+
+pub(super) const SPIRAL: Definition = Definition {
+    needs: Need::TwoLongSides,
+    outcomes: Outcomes::Escaped,
+    ..Definition::new(
+        "spiral",
+        "one corridor that winds inwards and outwards",
+        Method::Plain(spiral),
+    )
+};
 
 type Corner = [usize; 2];
 
-pub(super) fn snake(size: Size, random: &mut Random) -> Result<Layout, Error> {
-    let canvas = Canvas::new(Grid::filled(size, Cell::Rock)?, [2, 1, 1], random);
+fn snake(size: Size, random: &mut Random) -> Drawn {
+    let canvas = Canvas::new(Grid::rock(size)?, [2, 1, 1], random);
     let [length, width, _] = canvas.sides;
     // Two corners for each line: 0 and the far end, then the far end and 0, and so on.
     let corner = |nth: usize| [nth.div_ceil(2) % 2 * (length - 1), nth / 2 * 2];
     Ok(stack(canvas, 2 * width.div_ceil(2), corner).either_way(random))
 }
 
-pub(super) fn spiral(size: Size, random: &mut Random) -> Result<Layout, Error> {
-    let canvas = Canvas::new(Grid::filled(size, Cell::Rock)?, [3, 3, 1], random);
+fn spiral(size: Size, random: &mut Random) -> Drawn {
+    let canvas = Canvas::new(Grid::rock(size)?, [3, 3, 1], random);
     let mut corners = vec![[0, 0]];
     let mut here: Corner = [0, 0];
     for leg in 0usize.. {
@@ -39,14 +57,15 @@ pub(super) fn spiral(size: Size, random: &mut Random) -> Result<Layout, Error> {
 }
 
 /// Digs through the `count` corners of a path, which starts at the origin, in every second plane.
-fn stack(mut canvas: Canvas, count: usize, corner: impl Fn(usize) -> Corner) -> Layout {
-    let (mut here, mut minutes) = ([0; 3], 0);
+fn stack(mut canvas: Canvas, count: usize, corner: impl Fn(usize) -> Corner) -> Drawing {
+    let mut here = [0; 3];
+    let mut minutes = 0;
     for plane in (0..canvas.sides[2]).step_by(2) {
         for nth in 0..count {
             let [x, y] = corner(if plane % 4 == 0 { nth } else { count - 1 - nth });
             let next = [x, y, plane];
-            canvas.fill(here, next, Cell::Open);
-            minutes += distance(here, next);
+            canvas.fill(here, next, OPEN);
+            minutes += Canvas::distance(here, next);
             here = next;
         }
     }

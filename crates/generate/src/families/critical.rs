@@ -3,18 +3,28 @@
 //! Near this percolation threshold the largest region is a fractal full of dead ends, and routes
 //! wind far from the straight line. The ends are a cell of that region and the cell farthest from it.
 
-use dungeon_core::Size;
+use std::ops::Range;
 
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, sides};
+use dungeon_core::{Grid, OutOfMemory, Size};
+
+use crate::definition::{Definition, Drawn, Method, Outcomes};
+use crate::drawing::{Answer, Drawing};
 use crate::random::Random;
-use crate::rock::Share;
-use crate::{Error, Rock};
+use crate::rock::{Rock, Share};
+
+pub(super) const CRITICAL: Definition = Definition {
+    outcomes: Outcomes::Escaped,
+    ..Definition::new(
+        "critical",
+        "rubble that barely connects, both ends in one region",
+        Method::WithRock(usual_rock, draw),
+    )
+};
 
 /// A little less rock than the threshold, which is 0.407 in a plane and nears 0.688 as a slab
 /// thickens. A line has no threshold.
-pub(super) fn usual_rock(size: Size) -> Rock {
-    let mut sides = sides(size);
+fn usual_rock(size: Size) -> Rock {
+    let mut sides = size.sides();
     sides.sort_unstable();
     let threshold = match sides {
         [1, 1, _] => 100,
@@ -24,26 +34,30 @@ pub(super) fn usual_rock(size: Size) -> Rock {
     Rock::per_mille(threshold - 50, threshold)
 }
 
-pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layout, Error> {
-    let mut grid = Grid::rubble(size, rock, random)?;
+fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
+    let cells = size.cells() as usize;
+    let mut flood = Flood::over_rubble(size, rock, random)?;
     // However much rock there is, two neighbours on the last axis that has two are left open.
-    let first = random.below(grid.cells());
-    let pair = first - first % sides(size).into_iter().rfind(|&side| side > 1).unwrap_or(1);
-    grid.set_run(pair..pair + 2, Cell::Open);
+    let first = random.below(cells);
+    let pair = first - first % size.sides().into_iter().rfind(|&side| side > 1).unwrap_or(1);
+    for index in [pair, pair + 1] {
+        flood.unreached[index / 64] |= 1 << (index % 64);
+    }
+    let mut words = flood.unreached.iter();
+    let grid = Grid::from_words(size, || words.next().copied().unwrap_or(0))?;
 
-    let mut flood = Flood { dry: grid.try_clone()?, front: vec![0], next: Vec::new() };
     let mut largest = Region::default();
-    for mut unseen in [first..grid.cells(), 0..first] {
-        while let Some(source) = flood.dry.first_open(unseen.clone()) {
-            unseen.start = source;
+    for mut sources in [first..cells, 0..first] {
+        while let Some(source) = flood.first_unreached(sources.clone()) {
+            sources.start = source;
             let region = flood.fill_from(source);
             if region.cells > largest.cells {
                 largest = region;
             }
         }
     }
-    let Region { source, farthest, minutes, .. } = largest;
-    Ok(Layout::new(grid, source, farthest, Answer::Minutes(minutes)).either_way(random))
+    let ends = [largest.source, largest.farthest].map(|end| size.position(end));
+    Ok(Drawing { grid, ends, answer: Answer::Minutes(largest.minutes) }.either_way(random))
 }
 
 #[derive(Default)]
@@ -54,36 +68,58 @@ struct Region {
     minutes: u64,
 }
 
-/// A breadth-first search that turns the cells it reaches to rock, in a copy of the grid.
+/// A breadth-first search of its own, since the ends depend on the order in which it meets cells.
 struct Flood {
-    dry: Grid,
+    size: Size,
+    /// A bit for each cell, in the order of the text: set if it is open and not yet reached.
+    unreached: Vec<u64>,
     /// The cells reached last, at the beginning of a buffer that only grows.
     front: Vec<usize>,
     next: Vec<usize>,
 }
 
 impl Flood {
+    fn over_rubble(size: Size, rock: Share, random: &mut Random) -> Result<Self, OutOfMemory> {
+        let words = size.cells().div_ceil(64) as usize;
+        let mut unreached = Vec::new();
+        unreached.try_reserve_exact(words)?;
+        unreached.resize_with(words, rock.open_cells(random));
+        Ok(Self { size, unreached, front: vec![0], next: Vec::new() })
+    }
+
+    fn first_unreached(&self, mut indices: Range<usize>) -> Option<usize> {
+        while !indices.is_empty() {
+            let rest = self.unreached[indices.start / 64] >> (indices.start % 64);
+            if rest != 0 {
+                return indices.nth(rest.trailing_zeros() as usize);
+            }
+            indices.start += 64 - indices.start % 64;
+        }
+        None
+    }
+
     fn fill_from(&mut self, source: usize) -> Region {
-        let (sides, strides) = (sides(self.dry.size()), self.dry.strides());
+        let sides = self.size.sides();
+        let strides = [sides[1] * sides[2], sides[2], 1];
         let mut region = Region { cells: 0, source, farthest: source, minutes: 0 };
         let mut width = 1;
         self.front[0] = source;
-        self.dry.set(source, Cell::Rock);
+        take(&mut self.unreached, source);
         loop {
-            // Every neighbour is written down and only the dry ones are counted, since a branch
+            // Every neighbour is written down and only the new ones are counted, since a branch
             // on random rock is mispredicted half of the time.
             if self.next.len() <= 6 * width {
                 self.next.resize(6 * width + 1, 0);
             }
             let mut reached = 0;
             for &index in &self.front[..width] {
-                for (axis, along) in self.dry.point(index).into_iter().enumerate() {
-                    let before = index - strides[axis] * usize::from(along > 0);
-                    let after = index + strides[axis] * usize::from(along + 1 < sides[axis]);
+                let here = self.size.position(index).coordinates();
+                for axis in 0..3 {
+                    let before = index - strides[axis] * usize::from(here[axis] > 0);
+                    let after = index + strides[axis] * usize::from(here[axis] + 1 < sides[axis]);
                     for neighbour in [before, after] {
                         self.next[reached] = neighbour;
-                        reached += usize::from(self.dry.is_open(neighbour));
-                        self.dry.set(neighbour, Cell::Rock);
+                        reached += usize::from(take(&mut self.unreached, neighbour));
                     }
                 }
             }
@@ -94,4 +130,12 @@ impl Flood {
             std::mem::swap(&mut self.front, &mut self.next);
         }
     }
+}
+
+/// Clears a bit, and returns whether it was set.
+#[inline]
+fn take(words: &mut [u64], index: usize) -> bool {
+    let was_set = words[index / 64] >> (index % 64) & 1 == 1;
+    words[index / 64] &= !(1 << (index % 64));
+    was_set
 }

@@ -11,25 +11,34 @@
 
 use dungeon_core::Size;
 
-use crate::Error;
-use crate::canvas::Canvas;
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, distance};
+use crate::canvas::{Canvas, OPEN, ROCK};
+use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
+use crate::drawing::{Answer, open_space};
 use crate::random::Random;
 
-pub(super) fn draw(size: Size, random: &mut Random) -> Result<Layout, Error> {
-    let mut canvas = Canvas::new(Grid::filled(size, Cell::Open)?, [3, 3, 1], random);
+pub(super) const DECOY: Definition = Definition {
+    needs: Need::TwoLongSides,
+    outcomes: Outcomes::Escaped,
+    ..Definition::new(
+        "decoy",
+        "heading for the exit leads into a large dead end",
+        Method::Plain(draw),
+    )
+};
+
+fn draw(size: Size, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(open_space(size)?, [3, 3, 1], random);
     let [length, width, depth] = canvas.sides;
     let [bottom, flank] = [length, width].map(|side| random.within(side / 2..=side - 2));
-    canvas.fill([bottom, 0, 0], [bottom, flank, depth - 1], Cell::Rock);
-    canvas.fill([0, flank, 0], [bottom, flank, depth - 1], Cell::Rock);
+    canvas.fill([bottom, 0, 0], [bottom, flank, depth - 1], ROCK);
+    canvas.fill([0, flank, 0], [bottom, flank, depth - 1], ROCK);
     let door_depth = random.below(depth);
-    canvas.set([0, flank, door_depth], Cell::Open);
+    canvas.set([0, flank, door_depth], OPEN);
 
     let [start, exit] = [bottom / 2..=bottom - 1, bottom + 1..=length - 1]
         .map(|along| [random.within(along), random.below(flank), random.below(depth)]);
     // Every route crosses the doorstep outside, and nothing forces a detour before or after it.
     let doorstep = [0, flank + 1, door_depth];
-    let minutes = distance(start, doorstep) + distance(doorstep, exit);
+    let minutes = Canvas::distance(start, doorstep) + Canvas::distance(doorstep, exit);
     Ok(canvas.finish(start, exit, Answer::Minutes(minutes)))
 }

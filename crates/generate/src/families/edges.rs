@@ -1,21 +1,28 @@
 //! The special cases: ends on the border of the block, ends that touch, and ends that only seem to.
 //!
-//! The generator adds the extreme sizes. A variant that the size has no room for gives way to another.
+//! Sides favour the ends of their ranges. A variant that the size has no room for gives way to another.
 
-use dungeon_core::Size;
+use dungeon_core::{Grid, OutOfMemory, Position, Size};
 
-use super::two_different;
-use crate::Error;
-use crate::canvas::Canvas;
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, Point, distance, sides};
-use crate::random::Random;
-use crate::rock::Share;
+use crate::canvas::{Canvas, ROCK};
+use crate::definition::{Definition, Drawn, Method};
+use crate::drawing::{Answer, Drawing, open_space, rubble};
+use crate::random::{Random, two_different};
+use crate::rock::{Rock, Share};
 
-pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layout, Error> {
-    let sides_over_one = sides(size).into_iter().filter(|&side| side > 1).count();
+pub(super) const EDGES: Definition = Definition {
+    draw_size: crate::Sizes::draw_extreme,
+    ..Definition::new(
+        "edges",
+        "corners, faces, adjacent ends, thin sides, false neighbours",
+        Method::WithRock(|_| Rock::per_mille(0, 300), draw),
+    )
+};
+
+fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
+    let sides_over_one = size.sides().into_iter().filter(|&side| side > 1).count();
     loop {
-        let layout = match random.below(6) {
+        let drawing = match random.below(6) {
             0 => Some(on_border(size, rock, 3, random)?),
             1 => Some(on_border(size, rock, random.within(1..=2), random)?),
             2 => Some(touching(size, rock, 1, random)?),
@@ -24,33 +31,32 @@ pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layou
             }
             _ => wrapped(size, random)?,
         };
-        if let Some(layout) = layout {
-            return Ok(layout.either_way(random));
+        if let Some(drawing) = drawing {
+            return Ok(drawing.either_way(random));
         }
     }
 }
 
 /// Each end lies at the border on `pinned` axes: on a face, an edge or a corner.
-fn on_border(size: Size, rock: Share, pinned: usize, random: &mut Random) -> Result<Layout, Error> {
-    let grid = Grid::rubble(size, rock, random)?;
-    let (start, exit) = two_different(|| {
-        let mut point = sides(size).map(|side| random.below(side));
+fn on_border(size: Size, rock: Share, pinned: usize, random: &mut Random) -> Drawn {
+    let grid = rubble(size, rock, random)?;
+    let ends = two_different(|| {
+        let mut point = size.sides().map(|side| random.below(side));
         let mut axes = [0, 1, 2];
         random.shuffle(&mut axes);
         for &axis in &axes[..pinned] {
-            point[axis] = random.pick(&[0, sides(size)[axis] - 1]);
+            point[axis] = random.pick(&[0, size.sides()[axis] - 1]);
         }
-        grid.index(point)
+        Position::from_coordinates(point)
     });
-    Ok(Layout::new(grid, start, exit, Answer::Unknown))
+    Ok(Drawing { grid, ends, answer: Answer::Unknown })
 }
 
 /// The ends are one step apart on each of `apart` axes, so they share a face, an edge or a corner.
 /// Half of the time all else is rock.
-fn touching(size: Size, rock: Share, apart: usize, random: &mut Random) -> Result<Layout, Error> {
+fn touching(size: Size, rock: Share, apart: usize, random: &mut Random) -> Drawn {
     let is_solid = random.one_in(2);
-    let grid =
-        if is_solid { Grid::filled(size, Cell::Rock)? } else { Grid::rubble(size, rock, random)? };
+    let grid = if is_solid { Grid::rock(size)? } else { rubble(size, rock, random)? };
     let offset = [0, 1, 2].map(|axis| usize::from(axis < apart));
     let canvas = Canvas::new(grid, offset.map(|step| step + 1), random);
     let start = [0, 1, 2].map(|axis| random.below(canvas.sides[axis] - offset[axis]));
@@ -65,9 +71,10 @@ fn touching(size: Size, rock: Share, apart: usize, random: &mut Random) -> Resul
 
 /// The exit is where a step off the border would land in a solver that does not check: on the
 /// opposite face, or in the next row or level. All else is rock, or open but for a wall between them.
-fn wrapped(size: Size, random: &mut Random) -> Result<Option<Layout>, Error> {
-    let (sides, axis) = (sides(size), random.below(3));
-    let mut start: Point = sides.map(|side| random.below(side));
+fn wrapped(size: Size, random: &mut Random) -> Result<Option<Drawing>, OutOfMemory> {
+    let sides = size.sides();
+    let axis = random.below(3);
+    let mut start = sides.map(|side| random.below(side));
     start[axis] = sides[axis] - 1;
     let mut exit = start;
     exit[axis] = 0;
@@ -79,18 +86,20 @@ fn wrapped(size: Size, random: &mut Random) -> Result<Option<Layout>, Error> {
             }
         }
     }
-    if distance(start, exit) < 2 {
+    let ends = [start, exit].map(Position::from_coordinates);
+    if ends[0].distance(ends[1]) < 2 {
         return Ok(None);
     }
 
     let has_wall = sides[axis] >= 3 && random.one_in(2);
-    let mut grid = Grid::filled(size, if has_wall { Cell::Open } else { Cell::Rock })?;
+    let mut grid = if has_wall { open_space(size)? } else { Grid::rock(size)? };
     if has_wall {
-        let (stride, wall) = (grid.strides()[axis], random.within(1..=sides[axis] - 2));
-        for first in (wall * stride..grid.cells()).step_by(stride * sides[axis]) {
-            grid.set_run(first..first + stride, Cell::Rock);
-        }
+        let wall = random.within(1..=sides[axis] - 2);
+        let [corner, opposite] = [[0; 3], sides.map(|side| side - 1)].map(|mut corner| {
+            corner[axis] = wall;
+            Position::from_coordinates(corner)
+        });
+        grid.edit().fill(corner, opposite, ROCK);
     }
-    let (start, exit) = (grid.index(start), grid.index(exit));
-    Ok(Some(Layout::new(grid, start, exit, Answer::Trapped)))
+    Ok(Some(Drawing { grid, ends, answer: Answer::Trapped }))
 }

@@ -3,20 +3,26 @@
 //! Sizes go by their cells, then by their sides. Within a size the exit changes fastest, then the
 //! start, then the rock, which counts up in binary over the other cells.
 
-use dungeon_core::{Size, Solver};
+use dungeon_core::{Grid, Size, Solver};
 
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, sides};
+use crate::definition::{Definition, MOST_COUNTABLE_CELLS, Method, Need};
+use crate::drawing::{Answer, Drawing};
 use crate::{Case, Error, Family, Outcome, Sizes};
 
-/// All dungeons of up to this many cells can be counted in 64 bits.
-pub(crate) const MOST_CELLS: usize = 40;
+pub(super) const EXHAUSTIVE: Definition = Definition {
+    needs: Need::FewCells,
+    ..Definition::new(
+        "exhaustive",
+        "every dungeon of a small size, smallest first",
+        Method::Enumeration,
+    )
+};
 
 /// Choosing by outcome solves every dungeon beforehand. This allows one size of 16 cells.
 const MOST_TO_SIFT: u64 = 1 << 22;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Catalogue {
+pub(crate) struct Enumeration {
     /// Each size, after the number of dungeons that come before it.
     sizes: Vec<(u64, Size)>,
     total: u64,
@@ -24,28 +30,28 @@ pub(crate) struct Catalogue {
     chosen: Option<Vec<u32>>,
 }
 
-impl Catalogue {
+impl Enumeration {
     pub(crate) fn new(sizes: Sizes, outcome: Outcome) -> Result<Self, Error> {
         let family = Family::Exhaustive;
-        let mut catalogue = Self { sizes: Vec::new(), total: 0, chosen: None };
+        let mut enumeration = Self { sizes: Vec::new(), total: 0, chosen: None };
         for size in small_sizes(sizes) {
             let cells = size.cells();
-            catalogue.sizes.push((catalogue.total, size));
-            catalogue.total += (cells * (cells - 1)) << (cells - 2);
+            enumeration.sizes.push((enumeration.total, size));
+            enumeration.total += (cells * (cells - 1)) << (cells - 2);
         }
-        if catalogue.total == 0 {
+        if enumeration.total == 0 {
             return Err(Error::NoSizeFits { family, sizes });
         }
         if outcome != Outcome::Any {
-            if catalogue.total > MOST_TO_SIFT {
+            if enumeration.total > MOST_TO_SIFT {
                 return Err(Error::TooManyToSift { sizes, most: MOST_TO_SIFT });
             }
-            catalogue.chosen = Some(catalogue.sift(outcome)?);
+            enumeration.chosen = Some(enumeration.sift(outcome)?);
         }
-        if catalogue.len() == 0 {
+        if enumeration.len() == 0 {
             return Err(Error::ImpossibleOutcome { family, sizes, outcome });
         }
-        Ok(catalogue)
+        Ok(enumeration)
     }
 
     pub(crate) fn len(&self) -> u64 {
@@ -63,18 +69,21 @@ impl Catalogue {
             digit as usize
         };
 
-        let mut grid = Grid::filled(size, Cell::Open)?;
-        let cells = grid.cells();
-        let (other, start) = (next_digit(cells - 1), next_digit(cells));
+        let cells = size.cells() as usize;
+        let other = next_digit(cells - 1);
+        let start = next_digit(cells);
         let exit = other + usize::from(other >= start);
-        for index in (0..cells).filter(|&index| index != start && index != exit) {
-            grid.set(index, [Cell::Open, Cell::Rock][next_digit(2)]);
-        }
-        Ok(Case::new(Family::Exhaustive, Layout::new(grid, start, exit, Answer::Unknown)))
+        // The binary digits that are left are the rock. A gap is made in them for each end.
+        let with_gap = |rock: u64, end: usize| rock + (rock >> end << end);
+        let rock = with_gap(with_gap(digits, start.min(exit)), start.max(exit));
+        let grid = Grid::from_words(size, || !rock).map_err(|_| Error::OutOfMemory { size })?;
+        let ends = [start, exit].map(|end| size.position(end));
+        Ok(Case::new(Family::Exhaustive, Drawing { grid, ends, answer: Answer::Unknown }))
     }
 
     fn sift(&self, outcome: Outcome) -> Result<Vec<u32>, Error> {
-        let (mut solver, mut chosen) = (Solver::new(), Vec::new());
+        let mut solver = Solver::new();
+        let mut chosen = Vec::new();
         for place in 0..self.total {
             if outcome.admits(self.case(place)?.minutes(&mut solver)?) {
                 chosen.push(place as u32);
@@ -86,14 +95,14 @@ impl Catalogue {
 
 fn small_sizes(sizes: Sizes) -> Vec<Size> {
     let [levels, rows, columns] =
-        sizes.ranges().map(|range| *range.start()..=MOST_CELLS.min(*range.end()));
+        sizes.ranges().map(|range| *range.start()..=MOST_COUNTABLE_CELLS.min(*range.end()));
     let mut small = Vec::new();
     for levels in levels {
         for rows in rows.clone() {
             small.extend(columns.clone().map(|columns| Size::new(levels, rows, columns)));
         }
     }
-    small.retain(|&size| Family::Exhaustive.needs().is_met_by(size));
-    small.sort_by_key(|&size| (size.cells(), sides(size)));
+    small.retain(|&size| EXHAUSTIVE.needs.is_met_by(size));
+    small.sort_by_key(|&size| (size.cells(), size.sides()));
     small
 }

@@ -1,48 +1,69 @@
 //! Mazes, dug by a depth-first walk over the junctions: the cells whose coordinates are all even.
 
-use dungeon_core::Size;
+use dungeon_core::{Grid, OutOfMemory, Size};
 
-use super::two_different;
-use crate::Error;
-use crate::canvas::Canvas;
-use crate::case::{Answer, Layout};
-use crate::error::reserve;
-use crate::grid::{Cell, Grid, Point};
-use crate::random::Random;
+use crate::canvas::{Canvas, OPEN, Point};
+use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
+use crate::drawing::Answer;
+use crate::random::{Random, two_different};
+
+pub(super) const MAZE: Definition = Definition {
+    needs: Need::LongSide,
+    outcomes: Outcomes::Escaped,
+    ..Definition::new(
+        "maze",
+        "a maze with exactly one route between any two cells",
+        Method::Plain(perfect),
+    )
+};
+
+pub(super) const BRAID: Definition = Definition {
+    needs: Need::TwoLongSides,
+    outcomes: Outcomes::Escaped,
+    ..Definition::new(
+        "braid",
+        "a maze with loops, so some routes are longer than others",
+        Method::Plain(braided),
+    )
+};
 
 /// A flag beside a direction in the trail.
 const BRANCHES: u8 = 8;
 
 /// The exit is the junction farthest from the start, or in half of the cases any other.
-pub(super) fn perfect(size: Size, random: &mut Random) -> Result<Layout, Error> {
-    let mut canvas = Canvas::new(Grid::filled(size, Cell::Rock)?, [1, 1, 1], random);
-    let (start, other) = two_different(|| canvas.any_even_point(random));
+fn perfect(size: Size, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(Grid::rock(size)?, [1, 1, 1], random);
+    let [start, other] = two_different(|| canvas.any_even_point(random));
     let wanted = random.one_in(2).then_some(other);
-    let (mut exit, mut minutes) = (start, 0);
+    let mut exit = start;
+    let mut minutes = 0;
     dig(&mut canvas, start, random, |junction, depth| {
         if wanted.map_or(depth > minutes, |wanted| junction == wanted) {
-            (exit, minutes) = (junction, depth);
+            exit = junction;
+            minutes = depth;
         }
     })?;
     Ok(canvas.finish(start, exit, Answer::Minutes(minutes)).either_way(random))
 }
 
 /// A perfect maze with some of its walls knocked through, each of which closes a loop.
-pub(super) fn braided(size: Size, random: &mut Random) -> Result<Layout, Error> {
-    let mut canvas = Canvas::new(Grid::filled(size, Cell::Rock)?, [1, 1, 1], random);
-    let (start, exit) = two_different(|| canvas.any_even_point(random));
+fn braided(size: Size, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(Grid::rock(size)?, [1, 1, 1], random);
+    let [start, exit] = two_different(|| canvas.any_even_point(random));
     dig(&mut canvas, start, random, |_, _| {})?;
 
-    let blows = junctions(&canvas) >> random.within(1..=6);
-    let (mut struck, mut has_loop) = (0, false);
-    while struck < blows || !has_loop {
-        let (mut wall, axis) = (canvas.any_even_point(random), random.below(3));
+    let least_tries = junctions(&canvas) >> random.within(1..=6);
+    let mut tries = 0;
+    let mut has_loop = false;
+    while tries < least_tries || !has_loop {
+        let mut wall = canvas.any_even_point(random);
+        let axis = random.below(3);
         if wall[axis] > 0 {
             wall[axis] -= 1;
             has_loop |= !canvas.is_open(wall);
-            canvas.set(wall, Cell::Open);
+            canvas.set(wall, OPEN);
         }
-        struck += 1;
+        tries += 1;
     }
     Ok(canvas.finish(start, exit, Answer::Unknown))
 }
@@ -57,18 +78,22 @@ fn dig(
     root: Point,
     random: &mut Random,
     mut visit: impl FnMut(Point, u64),
-) -> Result<(), Error> {
-    let (sides, strides, junctions) = (canvas.sides, canvas.strides(), junctions(canvas));
-    let steps = strides.map(|stride| [stride, stride.wrapping_neg()]);
+) -> Result<(), OutOfMemory> {
+    let sides = canvas.sides;
+    let steps = canvas.strides().map(|stride| [stride, stride.wrapping_neg()]);
     let steps = steps.as_flattened();
-    let (grid, mut index) = canvas.grid_at(root);
     // The way back: a direction for each junction on it, with `BRANCHES` if others were left there.
-    let mut trail: Vec<u8> = reserve(junctions, grid.size())?;
+    let mut trail: Vec<u8> = Vec::new();
+    trail.try_reserve_exact(junctions(canvas))?;
+    let first = canvas.position(root);
+    let mut grid = canvas.grid.edit();
+    let mut index = grid.index(first);
     let mut here = root;
-    grid.set(index, Cell::Open);
+    grid.set_open(index, OPEN);
     loop {
         // The undug directions, a byte each, the first one lowest.
-        let (mut undug, mut count) = (0u64, 0);
+        let mut undug = 0u64;
+        let mut count = 0;
         for direction in 0..6 {
             let axis = direction / 2;
             let is_inside = [here[axis] + 2 < sides[axis], here[axis] >= 2][direction % 2];
@@ -83,7 +108,7 @@ fn dig(
             trail.push(if count > 1 { direction | BRANCHES } else { direction });
             for _ in 0..2 {
                 index = index.wrapping_add(steps[usize::from(direction)]);
-                grid.set(index, Cell::Open);
+                grid.set_open(index, OPEN);
             }
             here = next_junction(here, direction);
             visit(here, 2 * trail.len() as u64);

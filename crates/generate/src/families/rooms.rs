@@ -4,15 +4,22 @@
 
 use dungeon_core::Size;
 
-use super::two_different;
-use crate::Error;
-use crate::canvas::Canvas;
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid};
-use crate::random::Random;
+use crate::canvas::{Canvas, OPEN, ROCK};
+use crate::definition::{Definition, Drawn, Method, Need};
+use crate::drawing::{Answer, open_space};
+use crate::random::{Random, two_different};
 
-pub(super) fn draw(size: Size, random: &mut Random) -> Result<Layout, Error> {
-    let mut canvas = Canvas::new(Grid::filled(size, Cell::Open)?, [1, 1, 1], random);
+pub(super) const ROOMS: Definition = Definition {
+    needs: Need::LongSide,
+    ..Definition::new(
+        "rooms",
+        "halls behind thin walls with narrow doors, a few locked",
+        Method::Plain(draw),
+    )
+};
+
+fn draw(size: Size, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(open_space(size)?, [1, 1, 1], random);
     let longest_side = canvas.sides.into_iter().fold(0, usize::max);
     let widest_room = random.within(4..=(longest_side / 2).clamp(4, 32)).min(longest_side - 1);
     let has_locks = random.one_in(4);
@@ -29,14 +36,14 @@ pub(super) fn draw(size: Size, random: &mut Random) -> Result<Layout, Error> {
             point[axis] = along;
             point
         };
-        canvas.fill(moved(low, wall), moved(high, wall), Cell::Rock);
+        canvas.fill(moved(low, wall), moved(high, wall), ROCK);
         let doors = if has_locks && random.one_in(6) { 0 } else { random.within(1..=3) };
         for _ in 0..doors {
             let door = [0, 1, 2].map(|axis| low[axis] + 2 * random.within(0..=span(axis) / 2));
-            canvas.set(moved(door, wall), Cell::Open);
+            canvas.set(moved(door, wall), OPEN);
         }
         halls.extend([(low, moved(high, wall - 1)), (moved(low, wall + 1), high)]);
     }
-    let (start, exit) = two_different(|| canvas.any_even_point(random));
+    let [start, exit] = two_different(|| canvas.any_even_point(random));
     Ok(canvas.finish(start, exit, Answer::Unknown))
 }

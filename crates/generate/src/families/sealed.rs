@@ -5,15 +5,24 @@
 
 use dungeon_core::Size;
 
-use crate::Error;
-use crate::canvas::Canvas;
-use crate::case::{Answer, Layout};
-use crate::grid::{Cell, Grid, Point};
+use crate::canvas::{Canvas, OPEN, Point, ROCK};
+use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
+use crate::drawing::{Answer, rubble};
 use crate::random::Random;
-use crate::rock::Share;
+use crate::rock::{Rock, Share};
 
-pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layout, Error> {
-    let mut canvas = Canvas::new(Grid::rubble(size, rock, random)?, [3, 1, 1], random);
+pub(super) const SEALED: Definition = Definition {
+    needs: Need::LongSide,
+    outcomes: Outcomes::Trapped,
+    ..Definition::new(
+        "sealed",
+        "trapped, with a large region on each side of a wall",
+        Method::WithRock(|_| Rock::per_mille(0, 200), draw),
+    )
+};
+
+fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(rubble(size, rock, random)?, [3, 1, 1], random);
     let summed_axes = random.pick(&[1, 1, 2, 3]);
     let sum = |point: Point| point[..summed_axes].iter().sum::<usize>();
     let greatest = sum(canvas.far_corner());
@@ -33,7 +42,7 @@ pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layou
         for axis in 0..3 {
             let (mut near, mut far) = (end, end);
             (near[axis], far[axis]) = (0, canvas.sides[axis] - 1);
-            canvas.fill(near, far, Cell::Open);
+            canvas.fill(near, far, OPEN);
         }
     }
 
@@ -41,7 +50,7 @@ pub(super) fn draw(size: Size, rock: Share, random: &mut Random) -> Result<Layou
     for y in 0..width {
         for z in 0..depth {
             if let Some(x) = wall.checked_sub(sum([0, y, z])).filter(|&x| x < length) {
-                canvas.set([x, y, z], Cell::Rock);
+                canvas.set([x, y, z], ROCK);
             }
         }
     }

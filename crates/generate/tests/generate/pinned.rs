@@ -25,27 +25,24 @@ fn hash_of_family(family: Family) -> String {
 
 #[test]
 fn families() {
-    let hashes: Vec<_> =
-        Family::ALL.iter().map(|&f| format!("{f} {}", hash_of_family(f))).collect();
-    assert_eq!(
-        hashes,
-        [
-            "random 64cfdc38791b39ac",
-            "open 8d16b1cd4c9ab5af",
-            "critical 2fe7bad605ba442d",
-            "maze b63c328589dacbd9",
-            "braid 26d1c49c37ce7100",
-            "snake 0be48467e2bcaf2f",
-            "spiral 13f8c27cf05f6671",
-            "rooms 8efae79aa829e18c",
-            "caves ca84e2fd7e6e2fe6",
-            "sealed 7b832c770ac566e4",
-            "decoy 955c0ecf9fc36b8b",
-            "edges e1953a2598e94073",
-            "exhaustive 97a1717c39440d33",
-            "mixed 1a6321ae8308bd75"
-        ]
-    );
+    for (name, pinned) in [
+        ("random", "64cfdc38791b39ac"),
+        ("open", "8d16b1cd4c9ab5af"),
+        ("critical", "2fe7bad605ba442d"),
+        ("maze", "b63c328589dacbd9"),
+        ("braid", "26d1c49c37ce7100"),
+        ("snake", "0be48467e2bcaf2f"),
+        ("spiral", "13f8c27cf05f6671"),
+        ("rooms", "8efae79aa829e18c"),
+        ("caves", "ca84e2fd7e6e2fe6"),
+        ("sealed", "7b832c770ac566e4"),
+        ("decoy", "955c0ecf9fc36b8b"),
+        ("edges", "e1953a2598e94073"),
+        ("exhaustive", "97a1717c39440d33"),
+        ("mixed", "1a6321ae8308bd75"),
+    ] {
+        assert_eq!(hash_of_family(name.parse().unwrap()), pinned, "{name}");
+    }
 }
 
 #[test]

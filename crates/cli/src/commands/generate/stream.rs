@@ -10,7 +10,6 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use dungeon_core::Solver;
 use dungeon_engine::internal::{ordered, thread_count};
-use dungeon_generate::internal::text_len;
 use dungeon_generate::{Case, Generator};
 use dungeon_judge::internal::write_answer;
 
@@ -126,7 +125,7 @@ impl Stream<'_> {
     fn most_case_bytes(&self) -> u64 {
         match self.generator.case_count() {
             Some(_) => LEAST_CASE_BYTES,
-            None => text_len(self.generator.recipe().sizes.largest()).max(LEAST_CASE_BYTES),
+            None => self.generator.recipe().sizes.largest().text_len().max(LEAST_CASE_BYTES),
         }
     }
 
@@ -143,7 +142,7 @@ impl Stream<'_> {
             if let Some(solver) = &mut solver {
                 write_answer(&mut batch.answers, case.minutes(solver)?);
             }
-            bytes += text_len(case.size());
+            bytes += case.size().text_len();
             if bytes > LARGEST_TEXT {
                 batch.large = Some(case);
             } else {

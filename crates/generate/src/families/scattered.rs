@@ -1,0 +1,20 @@
+//! The family `random`: rubble without structure.
+
+use dungeon_core::Size;
+
+use crate::definition::{Definition, Drawn, Method};
+use crate::drawing::{Answer, Drawing, rubble};
+use crate::random::{Random, two_different};
+use crate::rock::{Rock, Share};
+
+pub(super) const RANDOM: Definition = Definition::new(
+    "random",
+    "rock scattered at random, with the ends anywhere",
+    Method::WithRock(|_| Rock::per_mille(0, 600), draw),
+);
+
+fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
+    let grid = rubble(size, rock, random)?;
+    let ends = two_different(|| random.below(size.cells() as usize));
+    Ok(Drawing { grid, ends: ends.map(|end| size.position(end)), answer: Answer::Unknown })
+}
