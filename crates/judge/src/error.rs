@@ -1,6 +1,6 @@
 //! Trouble on our side, for which no solver is to blame.
 
-use dungeon_core::{BuildError, OutOfMemory};
+use dungeon_core::OutOfMemory;
 
 use crate::process::RunError;
 
@@ -16,9 +16,6 @@ pub enum Error {
     /// Our own cases could not be made.
     #[error(transparent)]
     Generate(#[from] dungeon_generate::Error),
-    /// A case could not be handed to the engine.
-    #[error(transparent)]
-    Build(#[from] BuildError),
     /// The engine could not solve a case.
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),

@@ -20,11 +20,12 @@
 //! through the `dungeon` command.
 
 mod answer;
-mod case;
+mod cases;
 mod compare;
 mod error;
-mod examiner;
+mod executor;
 mod failure;
+mod judge;
 mod mistakes;
 mod process;
 pub mod reference;
@@ -41,15 +42,15 @@ pub use verdict::Verdict;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::answer::{answer_file, answer_line, read_answers, write_answer};
-    pub use crate::case::{Case, input_file, total_cells};
+    pub use crate::cases::{input_file, reference_minutes};
     pub use crate::error::Error;
-    pub use crate::examiner::{Oracle, Terms, Trial, disagreement};
-    pub use crate::failure::{Failure, investigate, judge};
+    pub use crate::failure::Failure;
+    pub use crate::judge::{Submission, TestRun, disagreement};
     pub use crate::mistakes::{Audit, Catch, MISTAKES, MOST_MODELLED_CELLS, MakeUp, Mistake};
     pub use crate::process::{
         Ending, Limits, Program, Run, RunError, Runner, catch_interrupts, interrupted,
         resume_interrupt, supervise_if_asked,
     };
-    pub use crate::stress::{Cases, Coverage, Finding, Plan, stress};
+    pub use crate::stress::{Coverage, Oracle, Plan, StressResult};
     pub use crate::suite::{LONGEST_SIDE, SAMPLE, TestFile, suite};
 }

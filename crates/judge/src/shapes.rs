@@ -1,30 +1,34 @@
 //! Dungeons that are built for a purpose rather than drawn at random.
 //!
-//! Those that take any sides give `None` where they leave no room for two ends.
+//! Those that take any size give `None` where it leaves no room for two ends.
 
 use std::iter::successors;
 
+use dungeon_core::{Dungeon, Move, Position, Size};
 use dungeon_generate::{Error, Family, Generator, Recipe, Sizes};
 
-use crate::case::{Case, Point, Sides, distance, index, point};
+use crate::cases::{build, cells, ends};
+
+const ORIGIN: Position = Position::new(0, 0, 0);
 
 /// The judges' sample.
-pub(crate) fn sample() -> Vec<Case> {
-    let levels = "S.... .###. .##.. ###.#  ##### ##### ##.## ##...  ##### ##### #.### ####E";
-    vec![Case::spelled([3, 4, 5], levels), Case::spelled([1, 3, 3], "S## #E# ###")]
+pub(crate) fn sample() -> Vec<Dungeon> {
+    let text = "3 4 5  S.... .###. .##.. ###.#  ##### ##### ##.## ##...  ##### ##### #.### ####E
+        1 3 3  S## #E# ###";
+    dungeon_core::parse(text).expect("valid cases")
 }
 
 /// The start next to the exit, and nothing else.
-pub(crate) fn smallest() -> Case {
-    Case::spelled([1, 1, 2], "SE")
+pub(crate) fn smallest() -> Dungeon {
+    across(Size::new(1, 1, 2), 0).expect("room for two ends")
 }
 
-/// Every dungeon of at most `cells` cells and sides up to `max_side`, smallest first.
-pub(crate) fn tiny(cells: usize, max_side: usize) -> Result<Vec<Case>, Error> {
-    let generator = generator(Family::Exhaustive, Sizes::up_to(max_side.min(cells)), 0)?;
+/// Every dungeon of at most `most_cells` cells and sides up to `max_side`, smallest first.
+pub(crate) fn tiny(most_cells: usize, max_side: usize) -> Result<Vec<Dungeon>, Error> {
+    let generator = generator(Family::Exhaustive, Sizes::up_to(max_side.min(most_cells)), 0)?;
     let numbers = 1..=generator.case_count().unwrap_or(0);
-    let cases = numbers.map(|number| Case::generated(&generator.case(number)?));
-    cases.take_while(|case| case.iter().all(|case| case.cells().len() <= cells)).collect()
+    let cases = numbers.map(|number| generator.case(number)?.to_dungeon());
+    cases.take_while(|case| case.iter().all(|case| cells(case) <= most_cells)).collect()
 }
 
 pub(crate) fn generator(family: Family, sizes: Sizes, seed: u64) -> Result<Generator, Error> {
@@ -37,56 +41,57 @@ pub(crate) fn generator(family: Family, sizes: Sizes, seed: u64) -> Result<Gener
 pub(crate) fn drawn(
     generator: &Generator,
     numbers: impl IntoIterator<Item = u64>,
-) -> Result<Vec<Case>, Error> {
-    numbers.into_iter().map(|number| Case::generated(&generator.case(number)?)).collect()
+) -> Result<Vec<Dungeon>, Error> {
+    numbers.into_iter().map(|number| generator.case(number)?.to_dungeon()).collect()
 }
 
-/// One of the eight corners, and the one opposite.
-fn corners(sides: Sides, corner: usize) -> [Point; 2] {
-    [corner, !corner].map(|bits| [0, 1, 2].map(|axis| (bits >> axis & 1) * (sides[axis] - 1)))
+/// One of the eight corners, and the one opposite. Bit `n` of `corner` picks the far end of axis `n`.
+fn corners(size: Size, corner: usize) -> [Position; 2] {
+    let coordinate = |bits: usize, axis: usize| (bits >> axis & 1) * (size.sides()[axis] - 1);
+    [corner, !corner]
+        .map(|bits| Position::from_coordinates([0, 1, 2].map(|axis| coordinate(bits, axis))))
 }
 
 /// Empty space, from one of the eight corners to the one opposite.
-pub(crate) fn across(sides: Sides, corner: usize) -> Option<Case> {
-    Case::from_fn(sides, corners(sides, corner), |_| true)
+pub(crate) fn across(size: Size, corner: usize) -> Option<Dungeon> {
+    build(size, corners(size, corner), |_| true)
 }
 
 /// Empty space from the middle to a corner, which gives the widest frontier.
-pub(crate) fn outwards(sides: Sides) -> Option<Case> {
-    Case::from_fn(sides, [sides.map(|side| side / 2), [0; 3]], |_| true)
+pub(crate) fn outwards(size: Size) -> Option<Dungeon> {
+    let middle = Position::from_coordinates(size.sides().map(|side| side / 2));
+    build(size, [middle, ORIGIN], |_| true)
 }
 
 /// The same case with rock all round the exit, so that a search visits everything else.
-pub(crate) fn walled_in(case: &Case) -> Option<Case> {
-    let ends = case.ends();
-    Case::from_fn(case.sides(), ends, |point| case.is_open(point) && distance(point, ends[1]) > 1)
+pub(crate) fn walled_in(case: &Dungeon) -> Option<Dungeon> {
+    let exit = case.exit();
+    build(case.size(), ends(case), |cell| case.is_open(cell) && cell.distance(exit) > 1)
 }
 
 /// Two empty halves with a wall across `axis`. Only a step over the border could join them.
-pub(crate) fn halved(sides: Sides, axis: usize, corner: usize) -> Option<Case> {
-    Case::from_fn(sides, corners(sides, corner), |point| point[axis] != sides[axis] / 2)
+pub(crate) fn halved(size: Size, axis: usize, corner: usize) -> Option<Dungeon> {
+    build(size, corners(size, corner), |cell| cell.coordinates()[axis] != size.sides()[axis] / 2)
 }
 
 /// A single row, column or shaft of this length.
-pub(crate) fn line(axis: usize, length: usize) -> Sides {
-    [0, 1, 2].map(|other| if other == axis { length } else { 1 })
+pub(crate) fn line(axis: usize, length: usize) -> Size {
+    Size::from_sides([0, 1, 2].map(|other| if other == axis { length } else { 1 }))
 }
 
 /// One corridor through two fifths of a cube, where a snake that folds plane by plane fills a
 /// quarter. It digs to the earliest cell that touches no other part of it, fills dead ends in
 /// again, and stops where it was longest.
-pub(crate) fn labyrinth(sides: Sides) -> Option<Case> {
-    let in_text_order = [(0, -1), (1, -1), (2, -1), (2, 1), (1, 1), (0, 1)];
+pub(crate) fn labyrinth(size: Size) -> Option<Dungeon> {
+    let in_text_order = [Move::Up, Move::North, Move::West, Move::East, Move::South, Move::Down];
     let neighbours = |cell: usize| {
-        in_text_order.into_iter().filter_map(move |(axis, step)| {
-            let mut next = point(sides, cell);
-            next[axis] = next[axis].checked_add_signed(step).filter(|&to| to < sides[axis])?;
-            Some(index(sides, next))
-        })
+        let here = size.position(cell);
+        in_text_order.into_iter().filter_map(move |to| Some(size.index(here.step(to, size)?)))
     };
-    let cells = sides.iter().product();
-    let (mut came_from, mut open) = (vec![None; cells], vec![false; cells]);
-    let (mut corridor, mut longest) = (vec![0], (0, 0));
+    let mut came_from = vec![None; size.cells() as usize];
+    let mut open = vec![false; came_from.len()];
+    let mut corridor = vec![0];
+    let mut longest = (0, 0);
     while let Some(&here) = corridor.last() {
         open[here] = true;
         longest = longest.max((corridor.len(), here));
@@ -102,5 +107,5 @@ pub(crate) fn labyrinth(sides: Sides) -> Option<Case> {
     }
     let (_, exit) = longest;
     successors(Some(exit), |&cell| came_from[cell]).for_each(|cell| open[cell] = true);
-    Case::from_fn(sides, [[0; 3], point(sides, exit)], |point| open[index(sides, point)])
+    build(size, [ORIGIN, size.position(exit)], |cell| open[size.index(cell)])
 }

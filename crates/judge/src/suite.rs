@@ -1,8 +1,9 @@
 //! A ready test set: the files that find the most for their size, smallest first.
 
+use dungeon_core::{Dungeon, Position, Size};
 use dungeon_generate::{Error, Family, Sizes};
 
-use crate::case::{Case, Sides, fits, points, size};
+use crate::cases::{build, cube, fits, with_axes};
 use crate::shapes::{
     across, drawn, generator, halved, labyrinth, line, outwards, sample, smallest, tiny, walled_in,
 };
@@ -19,10 +20,10 @@ pub struct TestFile {
     /// What it is there for, in words joined by hyphens.
     pub name: String,
     /// At least one case.
-    pub cases: Vec<Case>,
+    pub cases: Vec<Dungeon>,
 }
 
-type Build = fn(usize, u64) -> Result<Vec<Case>, Error>;
+type Build = fn(usize, u64) -> Result<Vec<Dungeon>, Error>;
 
 /// Each file is built from the longest side and a seed.
 const LANDMARKS: &[(&str, Build)] = &[
@@ -35,7 +36,7 @@ const LANDMARKS: &[(&str, Build)] = &[
     ("widest-frontier", |side, _| Ok(widest_frontiers(side))),
     ("escaped-before-trapped", |side, _| Ok(escaped_before_trapped(side))),
     ("mixed", |side, seed| mixed(Sizes::up_to(side), seed, affordable(side, 40))),
-    ("every-corner", |side, _| Ok((0..8).filter_map(|at| across([side; 3], at)).collect())),
+    ("every-corner", |side, _| Ok((0..8).filter_map(|at| across(cube(side), at)).collect())),
     ("walled-halves", |side, _| Ok(walled_halves(side))),
     ("all-up-to-6-cells", |side, _| tiny(6, side)),
     ("thousands-of-cases", thousands_of_cases),
@@ -43,7 +44,7 @@ const LANDMARKS: &[(&str, Build)] = &[
 
 /// The suite for sides from 1 to `max_side`, which lies between 2 and [`LONGEST_SIDE`].
 pub fn suite(max_side: usize, seed: u64) -> impl Iterator<Item = Result<TestFile, Error>> {
-    let full_size = Sizes::exactly(size([max_side; 3]));
+    let full_size = Sizes::exactly(cube(max_side));
     let families = drawn_families().filter_map(move |family| {
         // A family that needs longer sides is left out.
         let generator = generator(family, full_size, seed).ok()?;
@@ -60,7 +61,7 @@ pub(crate) fn landmarks(
 ) -> impl Iterator<Item = Result<TestFile, Error>> {
     LANDMARKS.iter().filter_map(move |&(name, build)| {
         let file = build(max_side, seed).map(|mut cases| {
-            cases.retain(|case| fits(case.sides(), [max_side; 3]));
+            cases.retain(|case| fits(case.size(), cube(max_side)));
             (!cases.is_empty()).then(|| TestFile { name: name.to_owned(), cases })
         });
         file.transpose()
@@ -80,54 +81,65 @@ fn affordable(side: usize, count: u64) -> u64 {
     (count * 27_000 / (side as u64).pow(3)).clamp(1, count)
 }
 
-fn mixed(sizes: Sizes, seed: u64, count: u64) -> Result<Vec<Case>, Error> {
+fn mixed(sizes: Sizes, seed: u64, count: u64) -> Result<Vec<Dungeon>, Error> {
     drawn(&generator(Family::Mixed, sizes, seed)?, 1..=count)
 }
 
 /// Every 256th case reaches cells that the others never touch, for solvers that mark a cell with
 /// the number of the case in a byte.
-fn thousands_of_cases(side: usize, seed: u64) -> Result<Vec<Case>, Error> {
+fn thousands_of_cases(side: usize, seed: u64) -> Result<Vec<Dungeon>, Error> {
     let mut cases = mixed(Sizes::up_to(side.min(5)), seed, 3000)?;
-    if let Some(larger) = across([side.min(6); 3], 0) {
+    if let Some(larger) = across(cube(side.min(6)), 0) {
         cases.iter_mut().skip(255).step_by(256).for_each(|case| case.clone_from(&larger));
     }
     Ok(cases)
 }
 
 /// Lines and sheets of the full length, along each axis and in both directions.
-fn thin(side: usize) -> Vec<Case> {
-    let blocks = points([2; 3]).map(|long| long.map(|is_long| if is_long == 1 { side } else { 1 }));
-    let cases = |sides: Sides| [across(sides, 0), across(sides, 7), labyrinth(sides)];
-    blocks.filter(|sides| sides.contains(&1)).flat_map(cases).flatten().collect()
+fn thin(side: usize) -> Vec<Dungeon> {
+    let blocks =
+        cube(2).positions().map(|long| long.coordinates().map(|is_long| [1, side][is_long]));
+    let cases = |size| [across(size, 0), across(size, 7), labyrinth(size)];
+    blocks
+        .filter(|sides| sides.contains(&1))
+        .map(Size::from_sides)
+        .flat_map(cases)
+        .flatten()
+        .collect()
 }
 
-fn longest_routes(side: usize) -> Vec<Case> {
-    std::iter::successors(labyrinth([side; 3]), |case| Some(case.turned())).take(3).collect()
+fn longest_routes(side: usize) -> Vec<Dungeon> {
+    std::iter::successors(labyrinth(cube(side)), |case| with_axes(case, [1, 2, 0]))
+        .take(3)
+        .collect()
 }
 
 /// What is left of the large case would open a way round the wall of each small one.
-fn large_before_small(side: usize) -> Vec<Case> {
-    let small = (0..3).map(|axis| halved([side.min(4) - 1; 3], axis, 0));
+fn large_before_small(side: usize) -> Vec<Dungeon> {
+    let small = (0..3).map(|axis| halved(cube(side.min(4) - 1), axis, 0));
     let lines = (0..3).map(|axis| halved(line(axis, 3), axis, 0));
-    [across([side; 3], 0)].into_iter().chain(small).chain(lines).flatten().collect()
+    [across(cube(side), 0)].into_iter().chain(small).chain(lines).flatten().collect()
 }
 
-fn widest_frontiers(side: usize) -> Vec<Case> {
-    let escaped = outwards([side; 3]);
+fn widest_frontiers(side: usize) -> Vec<Dungeon> {
+    let escaped = outwards(cube(side));
     let trapped = escaped.as_ref().and_then(walled_in);
     escaped.into_iter().chain(trapped).collect()
 }
 
 /// The first search stops early with a full queue, on the far side of the second one's wall.
-fn escaped_before_trapped(side: usize) -> Vec<Case> {
+fn escaped_before_trapped(side: usize) -> Vec<Dungeon> {
     let pairs = [side.min(5), side].map(|side| {
-        let early =
-            Case::from_fn([side; 3], [[side - 1; 3], [side - 1, side - 1, side / 3]], |_| true);
-        [early, halved([side; 3], 0, 0), across([side; 3], 0)]
+        let ends = [side - 1, side / 3].map(|column| Position::new(side - 1, side - 1, column));
+        let early = build(cube(side), ends, |_| true);
+        [early, halved(cube(side), 0, 0), across(cube(side), 0)]
     });
     pairs.into_iter().flatten().flatten().collect()
 }
 
-fn walled_halves(side: usize) -> Vec<Case> {
-    (0..3).flat_map(|axis| [0, 7].map(|corner| halved([side; 3], axis, corner))).flatten().collect()
+fn walled_halves(side: usize) -> Vec<Dungeon> {
+    (0..3)
+        .flat_map(|axis| [0, 7].map(|corner| halved(cube(side), axis, corner)))
+        .flatten()
+        .collect()
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use dungeon_engine::internal::unpack;
-use dungeon_judge::internal::{Case, Error, answer_line, disagreement, read_answers};
+use dungeon_judge::internal::{Error, answer_line, disagreement, read_answers};
 use dungeon_judge::{Checker, Difference, Verdict};
 
 use crate::flags::{Protocol, Reading};
@@ -138,9 +138,9 @@ fn confirm(args: &Args, input: &Source, number: u64, minutes: Option<u64>) -> an
         input,
         &options,
         true,
-        |_, it| Ok((it.size().cells() <= MOST_CONFIRMED_CELLS).then(|| Case::from(it))),
-        |case| match case.filter(|case| case.reference_minutes() != minutes) {
-            Some(case) => Err(Error::Engine(disagreement(&case, minutes)).into()),
+        |_, it| Ok((it.size().cells() <= MOST_CONFIRMED_CELLS).then(|| disagreement(it, minutes))),
+        |problem| match problem.flatten() {
+            Some(problem) => Err(Error::Engine(problem).into()),
             None => Ok(false),
         },
     )

@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use dungeon_core::Dungeon;
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::{Case, Oracle, Program, catch_interrupts, judge, resume_interrupt};
-use serde_json::json;
+use dungeon_judge::internal::{Oracle, catch_interrupts, resume_interrupt};
+use serde::Serialize;
 
 use crate::Status;
 use crate::flags::duration;
 use crate::judging::flags::Testing;
-use crate::judging::report::{Outcome, headline};
+use crate::judging::json::{JsonFailure, JsonReport};
+use crate::judging::report::{Finding, headline};
 use crate::judging::wording::count;
-use crate::judging::{json, read_cases};
+use crate::judging::{NamedSolver, read_cases};
 use crate::output::print;
 use crate::source::Source;
 use crate::terminal::escape;
@@ -41,37 +43,43 @@ pub(crate) struct Args {
     solver: Vec<OsString>,
 }
 
+#[derive(Serialize)]
+struct JsonShrink {
+    failure: Option<JsonFailure>,
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let source = Source::new(Some(&args.file));
     let cases = read_cases(&source, args.testing.quiet)?;
     catch_interrupts()?;
-    let status = shrink(&args, &escape(&source.name()), cases);
+    let status =
+        shrink(&args, &args.testing.command(&args.solver), &escape(&source.name()), &cases);
     resume_interrupt();
     status
 }
 
-fn shrink(args: &Args, name: &str, cases: Vec<Case>) -> anyhow::Result<Status> {
+fn shrink(
+    args: &Args,
+    solver: &NamedSolver,
+    name: &str,
+    cases: &[Dungeon],
+) -> anyhow::Result<Status> {
     let started = Instant::now();
-    let terms = args.testing.terms(Program::new(&args.solver), Oracle::Engine);
-    let trial = judge(&terms, &cases)?;
-    if trial.verdict == Verdict::Accepted {
-        let (verdict, cases) = (headline(trial.verdict), count(cases.len(), "case"));
-        match args.testing.json {
-            true => json::report(&terms, trial.verdict, json!({ "failure": null }))?,
-            false => print(&format!(
-                "{verdict} on {name} ({cases}, given in the canonical form): nothing to shrink.\n"
-            ))?,
-        }
-        return Ok(Status::Success);
-    }
-
+    let test = Oracle::Engine.test(&solver.submission, cases)?;
+    let verdict = test.verdict();
     let budget = args.time.saturating_sub(started.elapsed());
-    let outcome = Outcome::pursue(&args.testing, &args.solver, &terms, (cases, trial), budget)?;
-    match args.testing.json {
-        true => {
-            json::report(&terms, outcome.verdict(), json!({ "failure": json::failure(&outcome) }))?
-        }
-        false => print(&outcome.describe(&terms, &format!("on {name}"))?)?,
+    let finding = (verdict != Verdict::Accepted)
+        .then(|| Finding::investigate(&args.testing, solver, test, budget))
+        .transpose()?;
+    if args.testing.json {
+        let verdict = finding.as_ref().map_or(verdict, Finding::verdict);
+        let failure = finding.as_ref().map(Finding::json);
+        JsonReport::new(solver, verdict, JsonShrink { failure }).print()?;
+    } else if let Some(finding) = &finding {
+        print(&finding.describe(&format!("on {name}"))?)?;
+    } else {
+        let input = format!("{name} ({}, given in the canonical form)", count(cases.len(), "case"));
+        print(&format!("{} on {input}: nothing to shrink.\n", headline(verdict)))?;
     }
-    outcome.status()
+    finding.map_or(Ok(Status::Success), Finding::status)
 }

@@ -5,7 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use dungeon_judge::internal::{Case, MISTAKES, SAMPLE, TestFile, answer_file, input_file, suite};
+use dungeon_judge::internal::{
+    MISTAKES, SAMPLE, TestFile, answer_file, input_file, reference_minutes, suite,
+};
 
 use crate::Status;
 use crate::judging::flags::MaxSide;
@@ -63,7 +65,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let (mut writes, mut cases) = (Vec::new(), 0);
     for (number, file) in (1..).zip(suite(max_side, args.seed)) {
         let file = file?;
-        let answers = answer_file(file.cases.iter().map(Case::reference_minutes));
+        let answers = answer_file(file.cases.iter().map(reference_minutes));
         let paths = args.layout.paths(&args.folder, number, &file);
         writes.extend(paths.into_iter().zip([input_file(&file.cases), answers]));
         cases += file.cases.len();

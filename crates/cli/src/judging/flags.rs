@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use dungeon_judge::Rule;
-use dungeon_judge::internal::{LONGEST_SIDE, Oracle, Program, Terms};
+use dungeon_judge::internal::{LONGEST_SIDE, Program, Submission};
 
+use super::NamedSolver;
 use crate::flags::{byte_size, duration};
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
-const DEFAULT_MEMORY: u64 = 1 << 30;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct MaxSide {
@@ -57,19 +55,26 @@ pub(crate) struct Testing {
 }
 
 impl Testing {
-    pub(crate) fn terms(&self, solver: Program, oracle: Oracle) -> Terms {
-        Terms {
-            solver,
-            timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
-            memory: Some(self.memory.unwrap_or(DEFAULT_MEMORY)),
+    pub(crate) fn submission(&self, program: Program) -> Submission {
+        let default = Submission::new(program);
+        Submission {
+            timeout: self.timeout.unwrap_or(default.timeout),
+            memory: self.memory.or(default.memory),
             rule: self.exact.rule(),
-            oracle,
             max_side: self.sides.max_side,
+            ..default
         }
     }
 
+    /// The solver that these words after `--` run.
+    pub(crate) fn command(&self, words: &[OsString]) -> NamedSolver {
+        let program = Program::new(words);
+        let arguments = [&["--".into()], words].concat();
+        NamedSolver { name: program.to_string(), submission: self.submission(program), arguments }
+    }
+
     /// The command that judges `solver` on the failure in `folder` as it was judged now.
-    pub(crate) fn replay_command(&self, folder: &Path, solver: &[OsString]) -> Program {
+    pub(crate) fn replay_command(&self, folder: &Path, solver: &NamedSolver) -> Program {
         // After `./`, a name that starts with a hyphen is not taken for a flag.
         let is_flag = folder.as_os_str().as_encoded_bytes().starts_with(b"-");
         let folder = if is_flag { Path::new(".").join(folder) } else { folder.to_owned() };
@@ -83,7 +88,6 @@ impl Testing {
             words.extend(["--memory".into(), bytes.to_string().into()]);
         }
         words.extend(self.exact.exact.then(|| "--exact".into()));
-        words.extend((!solver.is_empty()).then(|| "--".into()));
-        Program::new(words.iter().chain(solver))
+        Program::new(words.iter().chain(&solver.arguments))
     }
 }

@@ -3,17 +3,27 @@
 pub(crate) mod flags;
 pub(crate) mod json;
 pub(crate) mod report;
-pub(crate) mod store;
 pub(crate) mod wording;
 
+use std::ffi::OsString;
+
+use dungeon_core::Dungeon;
 use dungeon_engine::Options;
-use dungeon_judge::internal::Case;
+use dungeon_judge::internal::Submission;
 
 use crate::source::{Source, each_case};
 
+/// A solver that is ready to run, and how the user named it.
+pub(crate) struct NamedSolver {
+    pub(crate) submission: Submission,
+    pub(crate) name: String,
+    /// What names it at the end of a command line of ours.
+    pub(crate) arguments: Vec<OsString>,
+}
+
 /// All the cases of a file, in memory.
-pub(crate) fn read_cases(source: &Source, quiet: bool) -> anyhow::Result<Vec<Case>> {
-    /// A case takes a byte for each cell here, in several copies.
+pub(crate) fn read_cases(source: &Source, quiet: bool) -> anyhow::Result<Vec<Dungeon>> {
+    /// The reference solver takes several bytes for each cell.
     const MAX_CELLS: u64 = 1 << 27;
     let mut options = Options::default();
     options.max_cells = MAX_CELLS;
@@ -22,7 +32,7 @@ pub(crate) fn read_cases(source: &Source, quiet: bool) -> anyhow::Result<Vec<Cas
         cases.push(case);
         Ok(true)
     };
-    each_case(source, &options, quiet, |_, dungeon| Ok(dungeon.into()), keep)?;
+    each_case(source, &options, quiet, |_, dungeon| dungeon.try_clone(), keep)?;
     anyhow::ensure!(!cases.is_empty(), "{} has no cases", source.name());
     Ok(cases)
 }

@@ -1,21 +1,20 @@
 //! A failure, shrunk, saved and explained on one screen.
 
-use std::ffi::OsString;
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use dungeon_core::Solver;
+use anyhow::Context;
+use dungeon_core::internal::AnswerLine;
+use dungeon_core::{Dungeon, Solver};
 use dungeon_draw::internal::Drawing;
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::{
-    Case, Failure, Program, Terms, Trial, answer_line, interrupted, investigate, total_cells,
-};
+use dungeon_judge::internal::{Failure, Program, Submission, TestRun, interrupted};
 
+use super::NamedSolver;
 use super::flags::Testing;
-use super::store;
 use super::wording::{self, clipped, count, mebibytes, seconds};
 use crate::terminal::{self, escape};
 use crate::{Status, table};
@@ -30,7 +29,8 @@ const STDERR_LINES: usize = 5;
 const FEW_CELLS: u64 = 100;
 
 /// A shrunk failure, and where it is kept.
-pub(crate) struct Outcome {
+pub(crate) struct Finding {
+    submission: Submission,
     pub(super) failure: Failure,
     pub(super) saved: anyhow::Result<Saved>,
 }
@@ -40,29 +40,30 @@ pub(super) struct Saved {
     pub(super) replay: Program,
 }
 
-impl Outcome {
+impl Finding {
     /// Shrinks cases that failed, for at most `budget`, and saves them.
-    pub(crate) fn pursue(
+    pub(crate) fn investigate(
         testing: &Testing,
-        solver: &[OsString],
-        terms: &Terms,
-        (cases, trial): (Vec<Case>, Trial),
+        solver: &NamedSolver,
+        failed: TestRun,
         budget: Duration,
     ) -> anyhow::Result<Self> {
         if !testing.quiet && io::stderr().is_terminal() {
             terminal::note(format_args!(
                 "Found {}; shrinking. Ctrl-C keeps the best so far.",
-                trial.verdict
+                failed.verdict()
             ));
         }
-        let failure = investigate(terms, cases, trial, budget)?;
-        let saved = store::save(&testing.out, &failure)
+        let failure = solver.submission.investigate(failed, budget)?;
+        let saved = failure
+            .save(&testing.out)
+            .with_context(|| format!("cannot save the failure in {}", testing.out.display()))
             .map(|folder| Saved { replay: testing.replay_command(&folder, solver), folder });
-        Ok(Self { failure, saved })
+        Ok(Self { submission: solver.submission.clone(), failure, saved })
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
-        self.failure.trial.verdict
+        self.failure.shrunk.verdict()
     }
 
     /// A finding, unless it could not be saved. By now it has been reported either way.
@@ -71,26 +72,26 @@ impl Outcome {
     }
 
     /// The whole screen. `context` completes its first line, which starts with the verdict.
-    pub(crate) fn describe(&self, terms: &Terms, context: &str) -> anyhow::Result<String> {
-        let Failure { original, cases, trial, hints, runs, failed_runs, .. } = &self.failure;
-        let amount = |cases: &[Case]| {
-            format!("{} ({})", count(cases.len(), "case"), count(total_cells(cases), "cell"))
+    pub(crate) fn describe(&self, context: &str) -> anyhow::Result<String> {
+        let Failure { original, shrunk, hints, runs, failed_runs, .. } = &self.failure;
+        let amount = |test: &TestRun| {
+            format!("{} ({})", count(test.cases.len(), "case"), count(test.cells(), "cell"))
         };
-        let mut text = format!("{} {context}\n", headline(trial.verdict));
+        let mut text = format!("{} {context}\n", headline(self.verdict()));
         let time = seconds(self.failure.shrink_time);
-        writeln!(text, "Shrunk from {} to {} in {time}.", amount(original), amount(cases))?;
+        writeln!(text, "Shrunk from {} to {} in {time}.", amount(original), amount(shrunk))?;
         text.extend(needs(&self.failure).map(|needs| needs + "\n"));
         if failed_runs < runs {
             let fails = format!("{failed_runs} of {runs} runs on this input");
             writeln!(text, "The solver fails only sometimes: in {fails}.")?;
         }
-        write!(text, "\n{}\n", evidence(terms, cases, trial)?)?;
+        write!(text, "\n{}\n", evidence(&self.submission, shrunk)?)?;
         for hint in hints {
             writeln!(text, "Hint:   this matches a known mistake: {}.", hint.description)?;
         }
         if let Ok(Saved { folder, replay }) = &self.saved {
             let folder = escape(&folder.display().to_string());
-            writeln!(text, "Saved:  {} in {folder}", store::FILES.join(", "))?;
+            writeln!(text, "Saved:  {} in {folder}", Failure::FILES.join(", "))?;
             writeln!(text, "Replay: {}", escape(&replay.to_string()))?;
         }
         Ok(text)
@@ -106,7 +107,7 @@ pub(crate) fn headline(verdict: Verdict) -> String {
 
 /// Why the input is no smaller than it is, where that is worth a word.
 fn needs(failure: &Failure) -> Option<String> {
-    Some(match &failure.cases[..] {
+    Some(match &failure.shrunk.cases[..] {
         _ if !failure.is_fully_shrunk => {
             let cause = if interrupted() { "was interrupted" } else { "ran out of time" };
             format!("Shrinking {cause}, so a smaller input may fail too.")
@@ -114,7 +115,7 @@ fn needs(failure: &Failure) -> Option<String> {
         _ if failure.failed_runs < failure.runs => return None,
         [only] if only.size().cells() <= FEW_CELLS => return None,
         [_] => "The failure needs a large case: nothing smaller that was tried shows it.".into(),
-        cases if failure.trial.verdict == Verdict::TimeLimitExceeded => format!(
+        cases if failure.shrunk.verdict() == Verdict::TimeLimitExceeded => format!(
             "The failure needs {} in one run: they are too slow together, or one upsets the next.",
             count(cases.len(), "case")
         ),
@@ -125,32 +126,27 @@ fn needs(failure: &Failure) -> Option<String> {
     })
 }
 
-/// The index of the case with the wrong line, or else of the last one.
-pub(super) fn case_at_fault(cases: &[Case], trial: &Trial) -> usize {
-    let number = trial.difference.as_ref().map(|difference| difference.case as usize);
-    number.unwrap_or(cases.len()).min(cases.len()) - 1
-}
-
 /// The case, what was expected, what happened, and the dungeon with a shortest route.
-pub(crate) fn evidence(terms: &Terms, cases: &[Case], trial: &Trial) -> anyhow::Result<String> {
-    let index = case_at_fault(cases, trial);
-    let (case, total) = (&cases[index], cases.len());
-    let is_surplus = trial.difference.as_ref().is_some_and(|it| it.expected.is_none());
+pub(crate) fn evidence(submission: &Submission, test: &TestRun) -> anyhow::Result<String> {
+    let TestRun { cases, answers, judgement } = test;
+    let index = test.case_at_fault();
+    let case = &cases[index];
+    let is_surplus = judgement.difference.as_ref().is_some_and(|it| it.expected.is_none());
     let place = if is_surplus { "After case" } else { "Case" };
-    let mut text = format!("{place} {} of {total}, size {}", index + 1, case.size());
+    let mut text = format!("{place} {} of {}, size {}", index + 1, cases.len(), case.size());
     if let Some(before) = index.checked_sub(1) {
-        let answer = answer_line(trial.answers[before]);
+        let answer = AnswerLine(answers[before]);
         write!(text, " (the case before: size {}, {answer})", cases[before].size())?;
     }
     text.push('\n');
-    text += &match &trial.difference {
+    text += &match &judgement.difference {
         Some(difference) => wording::difference(difference),
         None => {
-            let (expected, actual) = (answer_line(trial.answers[index]), ending(terms, trial));
-            format!("  expected  {expected}\n  actual    {actual}\n")
+            let actual = ending(submission, test);
+            format!("  expected  {}\n  actual    {actual}\n", AnswerLine(answers[index]))
         }
     };
-    let stderr = trial.run.stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let stderr = test.run().stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     let stderr: Vec<_> = stderr.filter(|line| !line.is_empty()).collect();
     for (nth, line) in stderr[stderr.len().saturating_sub(STDERR_LINES)..].iter().enumerate() {
         writeln!(text, "  {:8}  {}", if nth == 0 { "stderr" } else { "" }, clipped(line))?;
@@ -160,10 +156,9 @@ pub(crate) fn evidence(terms: &Terms, cases: &[Case], trial: &Trial) -> anyhow::
 }
 
 /// All levels if they fit on the screen, or else that of the start.
-fn drawing(case: &Case, number: usize) -> anyhow::Result<String> {
-    let dungeon = case.to_dungeon()?;
-    let route = Solver::new().route(&dungeon)?;
-    let mut drawing = Drawing::new(&dungeon, route.as_ref());
+fn drawing(dungeon: &Dungeon, number: usize) -> anyhow::Result<String> {
+    let route = Solver::new().route(dungeon)?;
+    let mut drawing = Drawing::new(dungeon, route.as_ref());
     let width = table::width().unwrap_or(table::USUAL_WIDTH);
     Ok(drawing.text(width, DRAWING_HEIGHT).unwrap_or_else(|_| {
         let level = dungeon.start().level as u64 + 1;
@@ -173,14 +168,18 @@ fn drawing(case: &Case, number: usize) -> anyhow::Result<String> {
     }))
 }
 
-fn ending(terms: &Terms, trial: &Trial) -> String {
-    let limit = match (trial.verdict, terms.memory) {
-        (Verdict::TimeLimitExceeded, _) => format!(" (the limit is {})", seconds(terms.timeout)),
+fn ending(submission: &Submission, test: &TestRun) -> String {
+    let limit = match (test.verdict(), submission.memory) {
+        (Verdict::TimeLimitExceeded, _) => {
+            format!(" (the limit is {})", seconds(submission.timeout))
+        }
         (Verdict::MemoryLimitExceeded, Some(bytes)) => {
             format!(" (the limit is {})", mebibytes(bytes))
         }
-        (Verdict::OutputLimitExceeded, _) => format!(", starting with: {}", clipped(&trial.output)),
+        (Verdict::OutputLimitExceeded, _) => {
+            format!(", starting with: {}", clipped(&test.judgement.output))
+        }
         _ => String::new(),
     };
-    format!("the solver {}{limit}", trial.run.ending)
+    format!("the solver {}{limit}", test.run().ending)
 }

@@ -79,7 +79,21 @@ fn a_timeout_that_the_other_jobs_caused_is_not_blamed() {
     // The first run stands for one that was starved. Alone, each takes a twentieth of the limit.
     let solver = "mkdir first 2> /dev/null && sleep 60; sleep 0.05; exec \"$0\"";
     let jobs = (4 * std::thread::available_parallelism().unwrap().get()).to_string();
-    let args = ["stress", "--cases", "1", "--timeout", "1s", "-j", &jobs, "--", "sh", "-c", solver];
+    let args = [
+        "stress",
+        "--seed",
+        "1",
+        "--cases",
+        "1",
+        "--timeout",
+        "1s",
+        "-j",
+        &jobs,
+        "--",
+        "sh",
+        "-c",
+        solver,
+    ];
     let ran = dungeon_in(Desk::new().0.path(), &[&args[..], &[&flawed_solver()]].concat());
     assert!(ran.stdout.starts_with("AC (accepted): 1 case passed"), "{ran:?}");
 }
@@ -95,7 +109,7 @@ fn any_is_alive(ids: &str) -> bool {
 #[cfg(target_os = "linux")]
 fn children_that_leave_the_process_group_are_killed() {
     let desk = Desk::new();
-    assert_eq!(desk.report("stress --cases 50", "children ids")["verdict"], "AC");
+    assert_eq!(desk.report("stress --seed 1 --cases 50", "children ids")["verdict"], "AC");
     assert!(!any_is_alive(&desk.read("ids")));
 }
 
@@ -105,7 +119,17 @@ fn nothing_outlives_an_interrupt_or_a_kill() {
         let desk = Desk::new();
         desk.write("ids", "");
         let solver = "sleep 60 & echo $! >> ids; echo $$ >> ids; wait";
-        let mut command = common::command(&["stress", "--timeout", "1m", "--", "sh", "-c", solver]);
+        let mut command = common::command(&[
+            "stress",
+            "--seed",
+            "1",
+            "--timeout",
+            "1m",
+            "--",
+            "sh",
+            "-c",
+            solver,
+        ]);
         let stress = command.current_dir(&desk.0).env("TMPDIR", desk.0.path()).spawn().unwrap();
         while desk.read("ids").lines().count() < 2 {
             sleep(Duration::from_millis(5));

@@ -52,7 +52,7 @@ fn mistakes_that_need_a_large_case_keep_one() {
 #[test]
 fn mistakes_that_need_thousands_of_cells_are_found() {
     for (flaw, verdict) in [("capped-distance", "WA"), ("short-queue", "RTE")] {
-        let report = Desk::new().report("stress --cases 1000 --shrink-time 200ms", flaw);
+        let report = Desk::new().report("stress --seed 1 --cases 1000 --shrink-time 200ms", flaw);
         assert_eq!(report["verdict"], verdict, "{flaw}");
     }
 }
@@ -89,8 +89,12 @@ Case 1 of 1, size 1x1x2
 fn a_second_failure_keeps_the_first_and_the_printed_command_replays_it() {
     let desk = Desk::new();
     let (solver, out) = (flawed_solver(), "it's $here");
-    let stress =
-        |flaw| dungeon_in(&desk.0, &["stress", "--exact", "--out", out, "--", &solver, flaw]);
+    let stress = |flaw| {
+        dungeon_in(
+            &desk.0,
+            &["stress", "--seed", "1", "--exact", "--out", out, "--", &solver, flaw],
+        )
+    };
     stress("rows-wrap");
     let first = desk.read("it's $here/failure.in");
     let second = stress("crlf").stdout;

@@ -27,11 +27,11 @@ fn our_engine_agrees_with_the_reference() {
 #[test]
 fn a_correct_solver_passes_with_crlf_unless_the_rule_is_exact() {
     let desk = Desk::new();
-    let report = desk.report("stress --cases 200", "crlf");
+    let report = desk.report("stress --seed 1 --cases 200", "crlf");
     assert_eq!((&report["verdict"], &report["coverage"]["cases"]), (&json!("AC"), &json!(200)));
     assert_eq!(report["coverage"]["largest"], json!([30, 30, 30]));
     assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 0, "a pass writes nothing");
-    assert_eq!(desk.report("stress --cases 200 --exact", "crlf")["verdict"], "PE");
+    assert_eq!(desk.report("stress --seed 1 --cases 200 --exact", "crlf")["verdict"], "PE");
 }
 
 #[test]
@@ -67,7 +67,10 @@ fn the_users_generator_gets_consecutive_seeds() {
 fn the_users_reference_gives_the_answers() {
     let (desk, solver) = (Desk::new(), flawed_solver());
     let reference = format!("echo >> asked; '{solver}'");
-    let ran = dungeon_in(&desk.0, &["stress", "--reference", &reference, "--", &solver, "no-up"]);
+    let ran = dungeon_in(
+        &desk.0,
+        &["stress", "--seed", "1", "--reference", &reference, "--", &solver, "no-up"],
+    );
     assert!(ran.status == 1 && ran.stdout.starts_with("WA"), "{ran:?}");
     assert!(!desk.read("asked").is_empty());
 }
@@ -89,8 +92,11 @@ fn our_trouble_is_never_the_solvers_fault() {
     ] {
         let desk = Desk::new();
         let side = if args[0] == "--family" { "2" } else { "30" };
-        let ran =
-            dungeon_in(&desk.0, &["stress", args[0], args[1], "--max-side", side, "--", &solver]);
+        let seed: &[_] = if args[0] == "--replay" { &[] } else { &["--seed", "1"] };
+        let ran = dungeon_in(
+            &desk.0,
+            &[&["stress", "--max-side", side], &args[..], seed, &["--", &solver]].concat(),
+        );
         assert!(ran.status == 2 && ran.stderr.contains(cause), "{args:?}: {ran:?}");
         assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 0);
     }

@@ -1,13 +1,12 @@
 //! How strong a test set is: what it is made of, and which known mistakes it catches.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use dungeon_core::{Dungeon, Size};
 
 use super::{MISTAKES, Mistake, Model, SIX_MOVES};
 use crate::answer::answer_line;
-use crate::case::Case;
+use crate::cases::fingerprint;
 
 /// A larger case counts in the make-up, but no mistake is tried on it.
 pub const MOST_MODELLED_CELLS: u64 = 1 << 23;
@@ -73,22 +72,21 @@ impl Audit {
     }
 
     /// The form of a dungeon that [`add`](Self::add) takes. This can be made on any thread.
-    pub fn prepare(dungeon: &Dungeon) -> Result<Case, Size> {
+    pub fn prepare(dungeon: &Dungeon) -> Result<Dungeon, Size> {
         let size = dungeon.size();
-        if size.cells() <= MOST_MODELLED_CELLS { Ok(dungeon.into()) } else { Err(size) }
+        if size.cells() <= MOST_MODELLED_CELLS { Ok(dungeon.clone()) } else { Err(size) }
     }
 
     /// Adds the next case of the file, or only its size if it is too large, and its answer.
-    pub fn add(&mut self, case: Result<&Case, Size>, minutes: Option<u64>) {
+    pub fn add(&mut self, case: Result<&Dungeon, Size>, minutes: Option<u64>) {
         self.case_in_file += 1;
-        self.count(case.map_or_else(|size| size, Case::size), minutes);
+        self.count(case.map_or_else(|size| size, Dungeon::size), minutes);
         let Ok(case) = case else {
             self.make_up.too_large += 1;
             return;
         };
-        let mut hasher = DefaultHasher::new();
-        case.hash(&mut hasher);
-        self.make_up.duplicates += u64::from(!self.hashes.insert(hasher.finish()));
+        let hash = fingerprint(std::slice::from_ref(case));
+        self.make_up.duplicates += u64::from(!self.hashes.insert(hash));
 
         let right = Ok(answer_line(minutes));
         for (model, catch) in self.models.iter_mut().zip(&mut self.catches) {

@@ -5,14 +5,15 @@
 
 use std::convert::Infallible;
 
+use dungeon_core::{Dungeon, Position, Size};
 use dungeon_generate::{Error, Family, Sizes};
 
 use super::model::Breakdown;
 use super::{MISTAKES, Mistake, SIX_MOVES, Step};
 use crate::Verdict;
 use crate::answer::answer_line;
-use crate::case::{Case, points, total_cells};
-use crate::examiner::Trial;
+use crate::cases::{cube, total_cells};
+use crate::judge::TestRun;
 use crate::shapes::{drawn, generator, labyrinth, tiny};
 use crate::shrink::{Scope, shrink};
 
@@ -26,29 +27,27 @@ const FEW_CELLS: usize = 100;
 const MOST_CELLS: usize = 100_000;
 
 /// A file of small cases on which the mistakes differ.
-pub(crate) fn probe(max_side: usize) -> Result<Vec<Case>, Error> {
+pub(crate) fn probe(max_side: usize) -> Result<Vec<Dungeon>, Error> {
     let mut cases = tiny(3, max_side)?;
     cases.extend(drawn(&generator(Family::Random, Sizes::up_to(max_side.min(4)), 0)?, 1..=400)?);
     // Its route fits in an unsigned byte, but not in a signed one.
-    cases.extend(labyrinth([1, max_side.min(18), max_side.min(18)]));
+    cases.extend(labyrinth(Size::new(1, max_side.min(18), max_side.min(18))));
     Ok(cases)
 }
 
 /// The mistakes that best explain a shrunk failure and a run on the [`probe`].
-pub(crate) fn hints(
-    (cases, failure): (&[Case], &Trial),
-    (probe, probed): (&[Case], &Trial),
-    max_side: usize,
-) -> Vec<&'static Mistake> {
-    let cells = total_cells(cases);
-    if cells > MOST_CELLS || probed.run.verdict().is_some() {
+pub(crate) fn hints(failure: &TestRun, probed: &TestRun, max_side: usize) -> Vec<&'static Mistake> {
+    let cells = failure.cells();
+    if cells > MOST_CELLS || probed.run().verdict().is_some() {
         return Vec::new();
     }
-    let (printed, printed_on_probe) = (lines(failure), lines(probed));
+    let printed = lines(failure);
+    let printed_on_probe = lines(probed);
     let agreement = |mistake: &Mistake, moves| {
         let predict = |cases| predict(mistake, max_side, moves, cases).ok();
-        predict(cases).filter(|lines| failure.run.verdict().is_none() && *lines == printed)?;
-        Some(agreement(&predict(probe)?, &printed_on_probe, &probed.answers))
+        predict(&failure.cases)
+            .filter(|lines| failure.run().verdict().is_none() && *lines == printed)?;
+        Some(agreement(&predict(&probed.cases)?, &printed_on_probe, &probed.answers))
     };
     let best_agreement = |mistake: &Mistake| {
         let try_all = cells <= FEW_CELLS && mistake.model(max_side, SIX_MOVES).minds_move_order();
@@ -61,13 +60,14 @@ pub(crate) fn hints(
         let scored = MISTAKES.iter().zip(scores);
         return scored.filter_map(|(mistake, score)| (score == best).then_some(mistake)).collect();
     }
-    let only_large_cases_fail = probed.verdict == Verdict::Accepted;
-    let breaks_alike = |mistake: &&Mistake| breaks_alike(mistake, max_side, cases, failure.verdict);
+    let only_large_cases_fail = probed.verdict() == Verdict::Accepted;
+    let breaks_alike =
+        |mistake: &&Mistake| breaks_alike(mistake, max_side, &failure.cases, failure.verdict());
     MISTAKES.iter().filter(|_| only_large_cases_fail).filter(breaks_alike).collect()
 }
 
-fn lines(trial: &Trial) -> Vec<String> {
-    let text = String::from_utf8_lossy(&trial.output);
+fn lines(test: &TestRun) -> Vec<String> {
+    let text = String::from_utf8_lossy(&test.judgement.output);
     text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect()
 }
 
@@ -75,7 +75,7 @@ fn predict(
     mistake: &Mistake,
     max_side: usize,
     moves: [Step; 6],
-    cases: &[Case],
+    cases: &[Dungeon],
 ) -> Result<Vec<String>, Breakdown> {
     let mut model = mistake.model(max_side, moves);
     cases.iter().map(|case| model.answer(case)).collect()
@@ -97,9 +97,10 @@ fn agreement(predicted: &[String], printed: &[String], answers: &[Option<u64>]) 
 
 /// The six moves, axis by axis: in any order of the axes, with either direction first on each.
 fn move_orders() -> impl Iterator<Item = [Step; 6]> {
-    let axis_orders = points([3; 3]).filter(|[a, b, c]| a != b && b != c && a != c);
-    axis_orders.flat_map(|axes| {
-        points([2; 3]).map(move |first| {
+    let triples = |side| cube(side).positions().map(Position::coordinates);
+    let axis_orders = triples(3).filter(|[a, b, c]| a != b && b != c && a != c);
+    axis_orders.flat_map(move |axes| {
+        triples(2).map(move |first| {
             std::array::from_fn(|nth| SIX_MOVES[2 * axes[nth / 2] + ((nth % 2) ^ first[nth / 2])])
         })
     })
@@ -107,8 +108,8 @@ fn move_orders() -> impl Iterator<Item = [Step; 6]> {
 
 /// Whether the model breaks down on the shrunk cases, and on nothing much smaller. Otherwise
 /// every failure at full size would look like an array that is too short.
-fn breaks_alike(mistake: &Mistake, max_side: usize, cases: &[Case], verdict: Verdict) -> bool {
-    let breakdown = |cases: &[Case]| predict(mistake, max_side, SIX_MOVES, cases).err();
+fn breaks_alike(mistake: &Mistake, max_side: usize, cases: &[Dungeon], verdict: Verdict) -> bool {
+    let breakdown = |cases: &[Dungeon]| predict(mistake, max_side, SIX_MOVES, cases).err();
     let fits_verdict = match breakdown(cases) {
         Some(Breakdown::Overflow) => {
             matches!(verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
@@ -117,8 +118,8 @@ fn breaks_alike(mistake: &Mistake, max_side: usize, cases: &[Case], verdict: Ver
         None => false,
     };
     fits_verdict && {
-        let scope = Scope { sides: [max_side; 3], is_costly: true };
-        let fails = |cases: &[Case]| Ok::<_, Infallible>(breakdown(cases).map(drop));
+        let scope = Scope { largest: cube(max_side), is_costly: true };
+        let fails = |cases: &[Dungeon]| Ok::<_, Infallible>(breakdown(cases).map(drop));
         let (smallest, _) = shrink((cases.to_vec(), ()), scope, fails);
         total_cells(cases) <= 3 * total_cells(&smallest.0)
     }

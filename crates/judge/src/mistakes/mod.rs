@@ -11,7 +11,7 @@ pub(crate) use hint::{hints, probe};
 use model::{Habits, Model, Order, SIX_MOVES, Step};
 
 use crate::answer::answer_line;
-use crate::case::points;
+use crate::cases::cube;
 
 /// A known way to get the problem wrong.
 #[derive(Debug)]
@@ -100,7 +100,8 @@ pub const MISTAKES: &[Mistake] = &[
         bfs.moves.extend([[0, 1, 1], [0, 1, -1], [0, -1, 1], [0, -1, -1]]);
     }),
     mistake("all-diagonals", "all 26 cells around are taken for neighbours", 2, |bfs| {
-        bfs.moves = points([3; 3]).map(|point| point.map(|at| at as isize - 1)).collect();
+        bfs.moves =
+            cube(3).positions().map(|to| to.coordinates().map(|at| at as isize - 1)).collect();
     }),
     mistake("depth-first", "a depth-first search reports the first route it finds", 2, |bfs| {
         bfs.order = Order::Newest;

@@ -4,8 +4,12 @@
 
 use std::collections::VecDeque;
 
+use dungeon_core::{Dungeon, Position, Size};
+
 use crate::answer::answer_line;
-use crate::case::{Case, Point, ROCK, Sides, distance, fits, index, points};
+use crate::cases::{cube, ends, fits};
+
+type Sides = [usize; 3];
 
 /// A move, or a point that may lie outside the dungeon.
 pub(super) type Step = [isize; 3];
@@ -83,16 +87,16 @@ pub(super) enum Breakdown {
 /// One run of a program. It reads the cases of one file, in order.
 pub(super) struct Model {
     habits: Habits,
-    /// The sides of `cells` and `marks`.
-    room: Sides,
-    cells: Vec<u8>,
+    /// The size of `open` and `marks`.
+    room: Size,
+    open: Vec<bool>,
     marks: Vec<bool>,
-    queue: VecDeque<(Point, u64)>,
+    queue: VecDeque<(Position, u64)>,
 }
 
 impl Model {
     pub(super) fn new(habits: Habits) -> Self {
-        Self { habits, room: [0; 3], cells: Vec::new(), marks: Vec::new(), queue: VecDeque::new() }
+        Self { habits, room: cube(0), open: Vec::new(), marks: Vec::new(), queue: VecDeque::new() }
     }
 
     /// Whether its answers depend on the order of its moves, which a sound BFS's do not.
@@ -101,23 +105,24 @@ impl Model {
     }
 
     /// The line that it prints for the next case.
-    pub(super) fn answer(&mut self, case: &Case) -> Result<String, Breakdown> {
-        let case = case.reshaped((self.habits.header)(case.sides()));
-        self.read(&case);
-        Ok(self.search(&case)?.map_or_else(|| answer_line(None), self.habits.wording))
+    pub(super) fn answer(&mut self, case: &Dungeon) -> Result<String, Breakdown> {
+        let size = Size::from_sides((self.habits.header)(case.size().sides()));
+        self.read(case, size);
+        let ends = ends(case).map(|end| size.position(case.size().index(end)));
+        Ok(self.search(size, ends)?.map_or_else(|| answer_line(None), self.habits.wording))
     }
 
-    fn read(&mut self, case: &Case) {
-        let (habits, sides) = (&self.habits, case.sides());
+    fn read(&mut self, case: &Dungeon, size: Size) {
+        let habits = &self.habits;
         let remembers = !habits.clears_cells || !habits.clears_marks;
-        if !remembers || !fits(sides, self.room) {
-            let usual = [habits.max_side; 3];
-            self.room = if remembers && fits(sides, usual) { usual } else { sides };
-            self.cells = vec![ROCK; self.room.iter().product()];
-            self.marks = vec![false; self.cells.len()];
+        if !remembers || !fits(size, self.room) {
+            let usual = cube(habits.max_side);
+            self.room = if remembers && fits(size, usual) { usual } else { size };
+            self.open = vec![false; self.room.cells() as usize];
+            self.marks = vec![false; self.open.len()];
         }
-        for (first, row) in points([sides[0], sides[1], 1]).zip(case.cells().chunks(sides[2])) {
-            self.cells[index(self.room, first)..][..row.len()].copy_from_slice(row);
+        for (to, from) in size.positions().zip(case.size().positions()) {
+            self.open[self.room.index(to)] = case.is_open(from);
         }
         if habits.clears_marks {
             self.marks.fill(false);
@@ -127,19 +132,22 @@ impl Model {
         }
     }
 
-    fn search(&mut self, case: &Case) -> Result<Option<u64>, Breakdown> {
-        let Self { habits, room, cells, marks, queue } = self;
-        let [start, exit] = case.ends();
-        let sides = case.sides().map(|side| side as isize);
-        let bounds = (habits.bounds)(case.sides());
-        let bounds = [0, 1, 2].map(|axis| bounds[axis].min(room[axis]));
-        let mut copies = Copies::new(if habits.marks_on_push { 0 } else { cells.len() });
+    fn search(
+        &mut self,
+        size: Size,
+        [start, exit]: [Position; 2],
+    ) -> Result<Option<u64>, Breakdown> {
+        let Self { habits, room, open, marks, queue } = self;
+        let sides = size.sides().map(|side| side as isize);
+        let bounds = (habits.bounds)(size.sides());
+        let bounds = [0, 1, 2].map(|axis| bounds[axis].min(room.sides()[axis]));
+        let mut copies = Copies::new(if habits.marks_on_push { 0 } else { open.len() });
         let (mut answer, mut pushes) = (None, 1);
-        marks[index(*room, start)] = true;
+        marks[room.index(start)] = true;
         queue.push_back((start, 0));
 
         while let Some((here, minutes)) = queue.pop_front() {
-            if pushes > habits.queue_length || !fits(here.map(|at| at + 1), habits.array) {
+            if pushes > habits.queue_length || !Size::from_sides(habits.array).contains(here) {
                 return Err(Breakdown::Overflow);
             }
             if here == exit {
@@ -149,16 +157,17 @@ impl Model {
                 }
                 continue;
             }
-            copies.take(index(*room, here))?;
+            copies.take(room.index(here))?;
             for step in &habits.moves {
-                let next = [0, 1, 2].map(|axis| here[axis] as isize + step[axis]);
+                let next = [0, 1, 2].map(|axis| here.coordinates()[axis] as isize + step[axis]);
                 // A negative coordinate becomes a huge one, and fails the same test.
                 let next = (habits.landing)(next, sides).map(|at| at as usize);
                 if (0..3).any(|axis| next[axis] >= bounds[axis]) {
                     continue;
                 }
-                let cell = index(*room, next);
-                let is_new = cells[cell] != ROCK && !marks[cell];
+                let next = Position::from_coordinates(next);
+                let cell = room.index(next);
+                let is_new = open[cell] && !marks[cell];
                 copies.push(cell, is_new);
                 if is_new {
                     marks[cell] = habits.stops_at_exit || next != exit;
@@ -175,13 +184,18 @@ impl Model {
 }
 
 /// Puts an entry where `order` wants it. Entries leave at the front.
-fn push(queue: &mut VecDeque<(Point, u64)>, entry: (Point, u64), order: Order, exit: Point) {
+fn push(
+    queue: &mut VecDeque<(Position, u64)>,
+    entry: (Position, u64),
+    order: Order,
+    exit: Position,
+) {
     match order {
         Order::Oldest => queue.push_back(entry),
         Order::Newest => queue.push_front(entry),
         Order::NearestToExit => {
             let is_nearer =
-                |other: &(Point, u64)| distance(other.0, exit) < distance(entry.0, exit);
+                |other: &(Position, u64)| other.0.distance(exit) < entry.0.distance(exit);
             queue.insert(queue.partition_point(is_nearer), entry);
         }
     }

@@ -2,14 +2,16 @@
 
 use std::convert::Infallible;
 
+use dungeon_core::Dungeon;
+
 use super::*;
-use crate::case::{Case, total_cells};
+use crate::cases::{cells, reference_minutes, total_cells};
 use crate::shrink::{Scope, shrink};
 use crate::suite::suite;
 
-fn shows(mistake: &Mistake, cases: &[Case]) -> bool {
+fn shows(mistake: &Mistake, cases: &[Dungeon]) -> bool {
     let mut model = mistake.model(30, SIX_MOVES);
-    cases.iter().any(|case| model.answer(case) != Ok(answer_line(case.reference_minutes())))
+    cases.iter().any(|case| model.answer(case) != Ok(answer_line(reference_minutes(case))))
 }
 
 #[test]
@@ -27,7 +29,7 @@ fn the_suite_catches_every_mistake_that_its_sides_have_room_for() {
         for file in suite(max_side, max_side as u64) {
             audit.start_file();
             for case in file.unwrap().cases {
-                audit.add(Ok(&case), case.reference_minutes());
+                audit.add(Ok(&case), reference_minutes(&case));
             }
         }
         assert_eq!(audit.make_up().longest_sides, [max_side; 3]);
@@ -42,7 +44,7 @@ fn the_suite_catches_every_mistake_that_its_sides_have_room_for() {
 #[test]
 fn every_mistake_shrinks_from_large_cases_to_about_its_minimum() {
     let files = suite(30, 1).map(|file| file.unwrap().cases);
-    let large: Vec<_> = files.filter(|cases| cases[0].cells().len() == 27_000).collect();
+    let large: Vec<_> = files.filter(|cases| cells(&cases[0]) == 27_000).collect();
     for mistake in MISTAKES {
         let most_cells = match mistake.name {
             "stale-queue" | "stale-marks" | "stale-cells" => 10,
@@ -63,8 +65,8 @@ fn every_mistake_shrinks_from_large_cases_to_about_its_minimum() {
             assert!(mistake.name.starts_with("swapped") || mistake.name == "singular-minute");
             continue;
         };
-        let fails = |cases: &[Case]| Ok::<_, Infallible>(shows(mistake, cases).then_some(()));
-        let scope = Scope { sides: [30; 3], is_costly: false };
+        let fails = |cases: &[Dungeon]| Ok::<_, Infallible>(shows(mistake, cases).then_some(()));
+        let scope = Scope { largest: cube(30), is_costly: false };
         let ((smallest, ()), _) = shrink((cases.clone(), ()), scope, fails);
         assert!(shows(mistake, &smallest));
         let cells = total_cells(&smallest);

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use dungeon_core::Dungeon;
+
 use super::Shrinker;
-use crate::case::Case;
+use crate::cases::{cells, cut, ends, moved, opened, with_ends};
 use crate::shapes::smallest;
 
 /// A long list is divided into at most about this many pieces, which bounds the runs of a pass.
@@ -31,7 +33,7 @@ impl<T, E> Shrinker<'_, T, E> {
     }
 
     /// Bisects for the fewest cases at one end of the file that still fail.
-    fn keep_fewest(&mut self, end: fn(&[Case], usize) -> &[Case]) -> Result<(), E> {
+    fn keep_fewest(&mut self, end: fn(&[Dungeon], usize) -> &[Dungeon]) -> Result<(), E> {
         let mut too_few = 0;
         while too_few + 1 < self.cases().len() {
             let count = too_few.midpoint(self.cases().len());
@@ -42,12 +44,13 @@ impl<T, E> Shrinker<'_, T, E> {
         Ok(())
     }
 
-    fn replace_cases(&mut self, replacement: fn(usize) -> Vec<Case>) -> Result<(), E> {
+    fn replace_cases(&mut self, replacement: fn(usize) -> Vec<Dungeon>) -> Result<(), E> {
         let mut width = self.cases().len();
         loop {
             for piece in pieces(self.cases().len(), width) {
-                let (before, after) = (&self.cases()[..piece.start], &self.cases()[piece.end..]);
-                self.attempt([before, &replacement(piece.len()), after].concat())?;
+                let mut candidate = self.cases().to_vec();
+                candidate.splice(piece.clone(), replacement(piece.len()));
+                self.attempt(candidate)?;
             }
             if width == 1 || width * MOST_PIECES <= self.cases().len() {
                 return Ok(());
@@ -59,12 +62,12 @@ impl<T, E> Shrinker<'_, T, E> {
     /// Removes levels, rows and columns.
     pub(super) fn cut_layers(&mut self) -> Result<(), E> {
         for case in 0..self.cases().len() {
-            let longest = self.cases()[case].sides().into_iter().max().unwrap_or(1);
+            let longest = self.cases()[case].size().sides().into_iter().max().unwrap_or(1);
             for width in widths(longest, 1).skip(1) {
                 for axis in 0..3 {
-                    let side = self.cases()[case].sides()[axis];
+                    let side = self.cases()[case].size().sides()[axis];
                     for layers in pieces(side, width).filter(|layers| layers.len() == width) {
-                        self.edit(case, |case| case.cut(axis, layers))?;
+                        self.edit(case, |case| cut(case, axis, layers))?;
                     }
                 }
             }
@@ -75,14 +78,15 @@ impl<T, E> Shrinker<'_, T, E> {
     /// Brings the start and the exit closer together.
     pub(super) fn move_ends(&mut self) -> Result<(), E> {
         for case in 0..self.cases().len() {
-            for (moved, axis) in [0, 1].into_iter().flat_map(|end| [0, 1, 2].map(|at| (end, at))) {
-                let [start, exit] = self.cases()[case].ends();
+            for (end, axis) in [0, 1].into_iter().flat_map(|end| [0, 1, 2].map(|at| (end, at))) {
+                let [start, exit] = ends(&self.cases()[case]).map(|end| end.coordinates());
                 for step in widths(start[axis].abs_diff(exit[axis]), 1) {
                     self.edit(case, |case| {
-                        let mut ends = case.ends();
-                        let (from, goal) = (ends[moved][axis], ends[1 - moved][axis]);
-                        ends[moved][axis] = goal.clamp(from.saturating_sub(step), from + step);
-                        case.with_ends(ends)
+                        let mut ends = ends(case);
+                        let goal = ends[1 - end].coordinates()[axis];
+                        let nearer = |at: usize| goal.clamp(at.saturating_sub(step), at + step);
+                        ends[end] = moved(ends[end], axis, nearer);
+                        with_ends(case, ends)
                     })?;
                 }
             }
@@ -93,17 +97,21 @@ impl<T, E> Shrinker<'_, T, E> {
     /// Leaves only the rock that matters.
     pub(super) fn open_rock(&mut self) -> Result<(), E> {
         for case in 0..self.cases().len() {
-            let cells = self.cases()[case].cells().len();
+            let cells = cells(&self.cases()[case]);
             for width in widths(cells, cells / MOST_PIECES) {
                 for piece in pieces(cells, width) {
-                    self.edit(case, |case| Some(case.opened(piece)))?;
+                    self.edit(case, |case| opened(case, piece))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn edit(&mut self, case: usize, edit: impl FnOnce(&Case) -> Option<Case>) -> Result<(), E> {
+    fn edit(
+        &mut self,
+        case: usize,
+        edit: impl FnOnce(&Dungeon) -> Option<Dungeon>,
+    ) -> Result<(), E> {
         let old = &self.cases()[case];
         if let Some(edited) = edit(old).filter(|edited| edited != old) {
             let mut candidate = self.cases().to_vec();

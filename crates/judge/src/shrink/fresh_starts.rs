@@ -3,16 +3,17 @@
 //! Each is a file of dungeons that are smaller than the best so far, smallest first. One run tells
 //! whether any of them fails, and dropping cases then finds the first that does.
 
+use dungeon_core::{Dungeon, Position, Size};
 use dungeon_generate::internal::Random;
 
 use super::{Shrinker, weight};
-use crate::case::{Case, Sides, distance, fits, total_cells};
+use crate::cases::{build, cells, fits, reference_minutes, total_cells};
 use crate::shapes::{across, labyrinth, line, outwards, tiny, walled_in};
 
 /// Every dungeon of up to this many cells is tried.
 const TINY_CELLS: usize = 6;
 
-/// A ladder stops at this many cells.
+/// A ladder is a file of one shape at growing sizes. It stops at this many cells.
 const TOP_RUNG: usize = 50_000;
 
 /// Chance does not help with a failure that needs more cells than this.
@@ -25,7 +26,7 @@ const RANDOM_MISSES: usize = 6;
 impl<T, E> Shrinker<'_, T, E> {
     /// Finds the true minimum of whatever shows in a few cells.
     pub(super) fn start_from_tiny_dungeons(&mut self) -> Result<(), E> {
-        let longest = self.scope.sides.into_iter().max().unwrap_or(1);
+        let longest = self.scope.largest.sides().into_iter().max().unwrap_or(1);
         // The short file first, for solvers that are too slow for the long one.
         for cells in [4, TINY_CELLS].into_iter().take(if self.scope.is_costly { 1 } else { 2 }) {
             if self.start_from(tiny(cells, longest).unwrap_or_default())? {
@@ -37,10 +38,10 @@ impl<T, E> Shrinker<'_, T, E> {
 
     /// Finds the most compact way to a long side, a long route, a full queue or a wide frontier.
     pub(super) fn start_from_ladders(&mut self) -> Result<(), E> {
-        let limit = self.scope.sides;
+        let limit = self.scope.largest.sides();
         let lines = (0..3).flat_map(|axis| [0, 7].map(|end| across(line(axis, limit[axis]), end)));
         self.start_from(lines.flatten().collect())?;
-        let ladders: [&dyn Fn(usize) -> Option<Case>; 4] = [
+        let ladders: [&dyn Fn(usize) -> Option<Dungeon>; 4] = [
             &|cells| labyrinth(flattest(cells, limit)),
             &|cells| labyrinth(roundest(cells, limit)),
             &|cells| across(roundest(cells, limit), 0),
@@ -68,16 +69,16 @@ impl<T, E> Shrinker<'_, T, E> {
             }
             let draws = 0..RANDOM_FILE_CELLS / most_cells;
             let mut cases: Vec<_> = draws.filter_map(|_| draw(most_cells, &mut random)).collect();
-            cases.sort_by_key(|case| case.cells().len());
+            cases.sort_by_key(cells);
             misses += usize::from(!self.start_from(cases)?);
         }
         Ok(())
     }
 
     /// If `file` fails, shrinks it apart and adopts the result if that is better.
-    fn start_from(&mut self, mut file: Vec<Case>) -> Result<bool, E> {
-        let cells = total_cells(self.cases());
-        file.retain(|case| case.cells().len() < cells && fits(case.sides(), self.scope.sides));
+    fn start_from(&mut self, mut file: Vec<Dungeon>) -> Result<bool, E> {
+        let best = total_cells(self.cases());
+        file.retain(|case| cells(case) < best && fits(case.size(), self.scope.largest));
         if file.is_empty() {
             return Ok(false);
         }
@@ -95,41 +96,45 @@ impl<T, E> Shrinker<'_, T, E> {
 }
 
 /// A block of about `cells` cells with the longest rows and the fewest levels.
-fn flattest(cells: usize, [levels, rows, columns]: Sides) -> Sides {
+fn flattest(cells: usize, [levels, rows, columns]: [usize; 3]) -> Size {
     let columns = cells.min(columns);
     let rows = (cells / columns).min(rows);
-    [(cells / (rows * columns)).min(levels), rows, columns]
+    Size::new((cells / (rows * columns)).min(levels), rows, columns)
 }
 
 /// A block of at most `cells` cells that is as close to a cube as the limit allows.
-fn roundest(cells: usize, limit: Sides) -> Sides {
+fn roundest(cells: usize, limit: [usize; 3]) -> Size {
     let mut sides = [1; 3];
     loop {
         let growing = (0..3).rev().filter(|&axis| sides[axis] < limit[axis]);
-        let Some(axis) = growing.min_by_key(|&axis| sides[axis]) else { return sides };
+        let Some(axis) = growing.min_by_key(|&axis| sides[axis]) else { break };
         if sides.iter().product::<usize>() / sides[axis] * (sides[axis] + 1) > cells {
-            return sides;
+            break;
         }
         sides[axis] += 1;
     }
+    Size::from_sides(sides)
 }
 
 /// A random dungeon of at most `most_cells` cells. Half of them are the most roundabout of several,
 /// since a search that is nearly right fails only where the route has to turn away from the exit.
-fn draw(most_cells: usize, random: &mut Random) -> Option<Case> {
+fn draw(most_cells: usize, random: &mut Random) -> Option<Dungeon> {
     let cells = random.within(most_cells / 2..=most_cells);
     let first = random.within(1..=(1..).take_while(|side| side * side * side <= cells).count());
     let second = random.within(first..=(cells / first).isqrt());
     let mut sides = [first, second, cells / (first * second)];
     random.shuffle(&mut sides);
-    let (rock_percent, draws) = (random.within(0..=45), random.pick(&[1, 8]));
+    let rock_percent = random.within(0..=45);
+    let draws = random.pick(&[1, 8]);
     let rubble = |_| {
         let ends = [(); 2].map(|()| sides.map(|side| random.below(side)));
-        Case::from_fn(sides, ends, |_| random.below(100) >= rock_percent)
+        build(Size::from_sides(sides), ends.map(Position::from_coordinates), |_| {
+            random.below(100) >= rock_percent
+        })
     };
-    let detour = |case: &Case| {
-        let [start, exit] = case.ends();
-        case.reference_minutes().map(|minutes| (minutes - distance(start, exit) as u64, minutes))
+    let detour = |case: &Dungeon| {
+        let straight = case.start().distance(case.exit()) as u64;
+        reference_minutes(case).map(|minutes| (minutes - straight, minutes))
     };
     (0..draws).filter_map(rubble).max_by_key(detour)
 }

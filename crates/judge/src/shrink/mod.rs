@@ -9,33 +9,34 @@ mod edits;
 mod fresh_starts;
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 
-use crate::case::{Case, ROCK, Sides, distance, total_cells};
+use dungeon_core::{Dungeon, Size};
+
+use crate::cases::{fingerprint, total_cells};
 
 /// What a candidate may be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scope {
     /// The longest sides that the solver can be expected to take.
-    pub(crate) sides: Sides,
+    pub(crate) largest: Size,
     /// Whether the failure is a matter of time or memory, which more cases could merely imitate.
     pub(crate) is_costly: bool,
 }
 
 /// Failing cases, and what was seen when they failed.
-pub(crate) type Failing<T> = (Vec<Case>, T);
+pub(crate) type Failing<T> = (Vec<Dungeon>, T);
 
 /// Shrinks until nothing helps, or until `fails` gives an error. Either way the best file so far
 /// comes back, with what `fails` said of it.
 pub(crate) fn shrink<T, E>(
     original: Failing<T>,
     scope: Scope,
-    mut fails: impl FnMut(&[Case]) -> Result<Option<T>, E>,
+    mut fails: impl FnMut(&[Dungeon]) -> Result<Option<T>, E>,
 ) -> (Failing<T>, Result<(), E>) {
     // Different edits often lead to the same candidate.
-    let (hasher, mut passed) = (RandomState::new(), HashSet::new());
-    let mut fails = |cases: &[Case]| {
-        let hash = hasher.hash_one(cases);
+    let mut passed = HashSet::new();
+    let mut fails = |cases: &[Dungeon]| {
+        let hash = fingerprint(cases);
         let evidence = if passed.contains(&hash) { None } else { fails(cases)? };
         passed.extend(evidence.is_none().then_some(hash));
         Ok(evidence)
@@ -45,22 +46,19 @@ pub(crate) fn shrink<T, E>(
     (shrinker.best, ending)
 }
 
-type Test<'a, T, E> = &'a mut dyn FnMut(&[Case]) -> Result<Option<T>, E>;
+type FailureTest<'a, T, E> = &'a mut dyn FnMut(&[Dungeon]) -> Result<Option<T>, E>;
 
 struct Shrinker<'a, T, E> {
     best: Failing<T>,
     scope: Scope,
-    fails: Test<'a, T, E>,
+    fails: FailureTest<'a, T, E>,
 }
 
 /// What shrinking lowers: cells, then cases, then the gap between the ends, then rock.
-fn weight(cases: &[Case]) -> [usize; 4] {
-    let gap = |case: &Case| {
-        let [start, exit] = case.ends();
-        distance(start, exit)
-    };
-    let rock = cases.iter().flat_map(Case::cells).filter(|&&cell| cell == ROCK).count();
-    [total_cells(cases), cases.len(), cases.iter().map(gap).sum(), rock]
+fn weight(cases: &[Dungeon]) -> [usize; 4] {
+    let gap = |case: &Dungeon| case.start().distance(case.exit());
+    let rock = |case: &Dungeon| case.size().positions().filter(|&cell| !case.is_open(cell)).count();
+    [total_cells(cases), cases.len(), cases.iter().map(gap).sum(), cases.iter().map(rock).sum()]
 }
 
 impl<T, E> Shrinker<'_, T, E> {
@@ -86,12 +84,12 @@ impl<T, E> Shrinker<'_, T, E> {
         }
     }
 
-    fn cases(&self) -> &[Case] {
+    fn cases(&self) -> &[Dungeon] {
         &self.best.0
     }
 
     /// Adopts the candidate if it is lighter and fails too. Tells whether it did.
-    fn attempt(&mut self, candidate: Vec<Case>) -> Result<bool, E> {
+    fn attempt(&mut self, candidate: Vec<Dungeon>) -> Result<bool, E> {
         // Counting cells settles most comparisons, and is much quicker than weighing.
         let is_lighter = total_cells(&candidate) < total_cells(self.cases())
             || weight(&candidate) < weight(self.cases());

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use dungeon_core::Size;
+use serde::Serialize;
 
-use crate::case::{Case, total_cells};
+use crate::judge::TestRun;
 
 /// The cases that a solver has passed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Coverage {
     /// How many there were.
     pub cases: u64,
@@ -19,27 +20,27 @@ pub struct Coverage {
     pub runs: u64,
     /// The most of them in one run.
     pub most_cases_in_a_run: u64,
-    /// The size with the most cells.
-    pub largest: Option<Size>,
+    /// The levels, rows and columns of the case with the most cells.
+    pub largest: Option<[usize; 3]>,
     /// The largest answer.
     pub longest_route: Option<u64>,
-    /// The batches that broke a limit by their size or on a busy machine, and were handed over again in parts.
+    /// The batches that broke a limit by their size or on a busy machine, and were split.
     pub split_batches: u64,
     /// How many came from each family, and from each file of the suite.
     pub sources: BTreeMap<String, u64>,
 }
 
 impl Coverage {
-    pub(super) fn add(&mut self, source: &str, batch: &[Case], answers: &[Option<u64>]) {
-        let count = batch.len() as u64;
+    pub(super) fn add(&mut self, source: &str, test: &TestRun) {
+        let count = test.cases.len() as u64;
         self.cases += count;
-        self.cells += total_cells(batch) as u64;
-        self.trapped += answers.iter().filter(|minutes| minutes.is_none()).count() as u64;
+        self.cells += test.cells() as u64;
+        self.trapped += test.answers.iter().filter(|minutes| minutes.is_none()).count() as u64;
         self.runs += 1;
         self.most_cases_in_a_run = self.most_cases_in_a_run.max(count);
-        let sizes = batch.iter().map(Case::size).chain(self.largest);
-        self.largest = sizes.max_by_key(|size| size.cells());
-        self.longest_route = answers.iter().copied().fold(self.longest_route, Option::max);
+        let sizes = test.cases.iter().map(|case| case.size().sides()).chain(self.largest);
+        self.largest = sizes.max_by_key(|&sides| Size::from_sides(sides).cells());
+        self.longest_route = test.answers.iter().copied().fold(self.longest_route, Option::max);
         *self.sources.entry(source.to_owned()).or_default() += count;
     }
 }

@@ -1,42 +1,36 @@
 //! Feeds a solver file after file, on several threads, until one fails or the budget is spent.
 //!
-//! The [`plan`] says which files, the [`pace`] how much of a file goes to one process, and
+//! The [`plan`] says which files, [`batch_size`] how much of a file goes to one process, and
 //! [`overload`] whether a batch that broke a limit was the solver's fault.
 
+mod batch_size;
 mod coverage;
+mod helpers;
 mod overload;
-mod pace;
 mod plan;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::num::NonZero;
-use std::thread;
 use std::time::Duration;
 
 pub use coverage::Coverage;
 use dungeon_generate::Family;
-use worker::Shared;
+pub use helpers::Oracle;
 
-use crate::case::Case;
 use crate::error::Error;
-use crate::examiner::{Terms, Trial};
-
-/// Where the cases come from.
-#[derive(Clone, Debug)]
-pub enum Cases {
-    /// The suite's landmarks, all tiny dungeons, and every family.
-    Everything,
-    /// One family.
-    Family(Family),
-    /// The user's command line, in which `{seed}` is replaced.
-    Generator(String),
-}
+use crate::judge::{Judge, Submission, TestRun};
 
 /// What to try, and for how long.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// Where the cases come from.
-    pub cases: Cases,
+    /// Only this family, in place of the suite's landmarks, all tiny dungeons and every family.
+    pub family: Option<Family>,
+    /// Only the cases of this command line, in which `{seed}` is replaced.
+    pub generator: Option<String>,
+    /// Where the expected answers come from.
+    pub oracle: Oracle,
     /// The source of every random choice.
     pub seed: u64,
     /// No run starts after this time.
@@ -49,28 +43,28 @@ pub struct Plan {
     pub jobs: NonZero<usize>,
 }
 
-/// A batch that the solver failed.
-#[derive(Debug)]
-pub struct Finding {
-    /// The family or the file of the suite that it came from.
-    pub source: String,
-    /// Its cases.
-    pub cases: Vec<Case>,
-    /// The run.
-    pub trial: Trial,
+/// What a stress test found.
+#[derive(Debug, Default)]
+pub struct StressResult {
+    /// The cases that passed.
+    pub coverage: Coverage,
+    /// How long it took.
+    pub elapsed: Duration,
+    /// The family or landmark in which a batch failed, and that batch.
+    pub failed: Option<(String, TestRun)>,
 }
 
-/// Tests a solver, and tells `progress` of each batch that passes. An interrupt ends it early.
-pub fn stress(
-    terms: &Terms,
-    plan: &Plan,
-    progress: &(dyn Fn(&Coverage) + Sync),
-) -> Result<(Coverage, Option<Finding>), Error> {
-    let shared = Shared::new(terms, plan, progress)?;
-    thread::scope(|scope| {
-        for _ in 0..plan.jobs.get() {
-            scope.spawn(|| shared.work());
+impl Submission {
+    /// Tests the solver, and tells `progress` of each batch that passes. An interrupt ends it early.
+    pub fn stress(
+        &self,
+        plan: &Plan,
+        progress: &(dyn Fn(&Coverage) + Sync),
+    ) -> Result<StressResult, Error> {
+        match (0..plan.jobs.get()).map(|_| Judge::new(self.clone())).collect() {
+            Ok(judges) => worker::stress(judges, plan, progress),
+            Err(error) if error.is_interrupt() => Ok(StressResult::default()),
+            Err(error) => Err(error),
         }
-    });
-    shared.finish()
+    }
 }

@@ -9,12 +9,10 @@ use std::num::NonZero;
 use std::thread;
 
 use crate::Verdict;
-use crate::case::Case;
 use crate::error::Error;
-use crate::examiner::{Examiner, Terms, Trial};
+use crate::judge::{Judge, Submission, TestRun};
 use crate::process::Run;
 use crate::shapes::smallest;
-use crate::shrink::Failing;
 
 /// The bounds on the number of parts. Each level of the search may cost a whole timeout, so there
 /// are as many as the time to start up allows.
@@ -29,49 +27,48 @@ const SLOWDOWN_WHEN_BUSY: f64 = 10.0;
 
 /// The failure that the solver must answer for, if any. No other run may be under way.
 pub(super) fn blame(
-    examiner: &mut Examiner,
-    batch: &[Case],
-    trial: Trial,
+    judge: &mut Judge,
+    batch: &TestRun,
     jobs: NonZero<usize>,
-) -> Result<Option<Failing<Trial>>, Error> {
+) -> Result<Option<TestRun>, Error> {
     // Each part pays for starting up, which the whole batch does only once.
-    let trivial = [smallest()];
-    let idle = examiner.trial(&trivial)?;
-    if idle.verdict != Verdict::Accepted {
-        return Ok(Some((trivial.to_vec(), idle)));
+    let idle = judge.test(&[smallest()])?;
+    if idle.verdict() != Verdict::Accepted {
+        return Ok(Some(idle));
     }
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let slowdown = SLOWDOWN_WHEN_BUSY * jobs.get().div_ceil(cores) as f64;
-    search(examiner, batch, trial, &idle.run, slowdown)
+    search(judge, batch, idle.run(), slowdown)
 }
 
 fn search(
-    examiner: &mut Examiner,
-    batch: &[Case],
-    trial: Trial,
+    judge: &mut Judge,
+    batch: &TestRun,
     idle: &Run,
     slowdown: f64,
-) -> Result<Option<Failing<Trial>>, Error> {
-    let Terms { timeout, memory, .. } = examiner.terms;
+) -> Result<Option<TestRun>, Error> {
+    let Submission { timeout, memory, .. } = judge.submission;
     let parts = (timeout.div_duration_f64(idle.wall) / 10.0).clamp(FEWEST_PARTS, MOST_PARTS);
     let share_of_limit = |run: &Run| match memory {
-        Some(limit) if trial.verdict == Verdict::MemoryLimitExceeded => {
+        Some(limit) if batch.verdict() == Verdict::MemoryLimitExceeded => {
             run.peak_memory as f64 / limit as f64
         }
         _ => run.wall.div_duration_f64(timeout),
     };
-    let (mut idle_share, mut total, mut used) = (share_of_limit(idle), 0.0, 0.0);
-    for (part, runs) in batch.chunks(batch.len().div_ceil(parts as usize)).zip(1..) {
-        let tried = examiner.trial(part)?;
-        if tried.verdict.is_exhaustion() && part.len() > 1 {
-            return search(examiner, part, tried, idle, slowdown);
+    let mut idle_share = share_of_limit(idle);
+    let mut total = 0.0;
+    let mut used = 0.0;
+    for (cases, runs) in batch.cases.chunks(batch.cases.len().div_ceil(parts as usize)).zip(1..) {
+        let part = judge.test(cases)?;
+        if part.verdict().is_exhaustion() && cases.len() > 1 {
+            return search(judge, &part, idle, slowdown);
         }
-        if tried.verdict != Verdict::Accepted {
-            return Ok(Some((part.to_vec(), tried)));
+        if part.verdict() != Verdict::Accepted {
+            return Ok(Some(part));
         }
         // One slow start must not hide the work of every part, so the quickest run counts as idle.
-        idle_share = idle_share.min(share_of_limit(&tried.run));
-        total += share_of_limit(&tried.run);
+        idle_share = idle_share.min(share_of_limit(part.run()));
+        total += share_of_limit(part.run());
         used = total - f64::from(runs) * idle_share;
         if used > GOOD_SHARE * (1.0 - idle_share) {
             return Ok(None);
@@ -82,8 +79,8 @@ fn search(
         return Ok(None);
     }
     if (idle_share + used) * slowdown < 1.0 {
-        return Ok(Some((batch.to_vec(), trial)));
+        return Ok(Some(batch.clone()));
     }
-    let again = examiner.trial(batch)?;
-    Ok((again.verdict != Verdict::Accepted).then(|| (batch.to_vec(), again)))
+    let again = judge.test(&batch.cases)?;
+    Ok((again.verdict() != Verdict::Accepted).then_some(again))
 }

@@ -5,68 +5,70 @@
 
 use std::ops::RangeInclusive;
 
+use dungeon_core::Dungeon;
 use dungeon_generate::internal::Random;
 use dungeon_generate::{Error, Family, Generator, Sizes};
 
-use super::Cases;
-use crate::case::{Case, size};
+use super::Plan;
+use crate::cases::cube;
 use crate::shapes::{generator, tiny};
 use crate::suite::{drawn_families, landmarks};
 
-/// The limits on the sides that a round climbs through, before the limit itself.
-const RUNGS: [usize; 4] = [3, 5, 9, 16];
+/// The limits on the sides in the early stages of a round.
+const STAGE_SIDES: [usize; 4] = [3, 5, 9, 16];
 
 /// The cases and the cells that a file may have, in the first round and from the third on.
 const FIRST_FILES: [u64; 2] = [100, 15_000];
 const LONGEST_FILES: [u64; 2] = [6400, 960_000];
 
 /// One file of the plan. Most are made by the worker that takes them.
-pub(super) struct Job {
+pub(super) struct PlannedFile {
     pub(super) name: String,
-    pub(super) source: Source,
+    pub(super) contents: Contents,
 }
 
-pub(super) enum Source {
-    Ready(Vec<Case>),
+pub(super) enum Contents {
+    Ready(Vec<Dungeon>),
     Drawn(Generator, RangeInclusive<u64>),
     /// Command lines whose cases are joined.
     Commands(Vec<String>),
 }
 
-impl Job {
+impl PlannedFile {
     /// Whether the rest of it may be skipped to make room for other kinds of file. A family that
     /// lists its cases in order must have no gaps, and the user's cases are all wanted.
     pub(super) fn may_be_cut(&self) -> bool {
-        match &self.source {
-            Source::Ready(_) => true,
-            Source::Drawn(generator, _) => generator.case_count().is_none(),
-            Source::Commands(_) => false,
+        match &self.contents {
+            Contents::Ready(_) => true,
+            Contents::Drawn(generator, _) => generator.case_count().is_none(),
+            Contents::Commands(_) => false,
         }
     }
 
     /// Keeps at most `most` cases, and tells how many it has, where that is known beforehand.
     pub(super) fn truncate(&mut self, most: u64) -> u64 {
-        match &mut self.source {
-            Source::Ready(cases) => {
+        match &mut self.contents {
+            Contents::Ready(cases) => {
                 cases.truncate(most.try_into().unwrap_or(usize::MAX));
                 cases.len() as u64
             }
-            Source::Drawn(_, numbers) => {
+            Contents::Drawn(_, numbers) => {
                 let count = most.min(numbers.end() - numbers.start() + 1);
                 *numbers = *numbers.start()..=numbers.start() + count - 1;
                 count
             }
-            Source::Commands(_) => 0,
+            Contents::Commands(_) => 0,
         }
     }
 }
 
-pub(super) type Jobs = Box<dyn Iterator<Item = Result<Job, Error>> + Send>;
+pub(super) type PlannedFiles = Box<dyn Iterator<Item = Result<PlannedFile, Error>> + Send>;
 
-pub(super) fn jobs(cases: &Cases, max_side: usize, seed: u64) -> Result<Jobs, Error> {
-    Ok(match *cases {
-        Cases::Everything => {
-            let ready = |name, cases| Job { name, source: Source::Ready(cases) };
+pub(super) fn files(plan: &Plan, max_side: usize) -> Result<PlannedFiles, Error> {
+    let seed = plan.seed;
+    Ok(match (&plan.generator, plan.family) {
+        (None, None) => {
+            let ready = |name, cases| PlannedFile { name, contents: Contents::Ready(cases) };
             let landmarks =
                 landmarks(max_side, seed).map(move |file| file.map(|f| ready(f.name, f.cases)));
             let all_tiny = std::iter::once_with(move || {
@@ -75,7 +77,7 @@ pub(super) fn jobs(cases: &Cases, max_side: usize, seed: u64) -> Result<Jobs, Er
             let round = move |number| round(drawn_families().collect(), max_side, seed, number);
             Box::new(landmarks.chain(round(0)).chain(all_tiny).chain((1..).flat_map(round)))
         }
-        Cases::Family(family) => {
+        (None, Some(family)) => {
             let generator = generator(family, Sizes::up_to(max_side), seed)?;
             match generator.case_count() {
                 Some(count) => Box::new(in_order(generator, count)),
@@ -84,7 +86,7 @@ pub(super) fn jobs(cases: &Cases, max_side: usize, seed: u64) -> Result<Jobs, Er
                 }
             }
         }
-        Cases::Generator(ref command) => Box::new(commands(command.clone(), seed)),
+        (Some(command), _) => Box::new(commands(command.clone(), seed)),
     })
 }
 
@@ -93,42 +95,42 @@ fn round(
     max_side: usize,
     seed: u64,
     number: u64,
-) -> impl Iterator<Item = Result<Job, Error>> {
+) -> impl Iterator<Item = Result<PlannedFile, Error>> {
     let mut random = Random::new(seed, number);
     let [most_cases, most_cells] =
         [0, 1].map(|kind| LONGEST_FILES[kind].min(FIRST_FILES[kind] << (3 * number.min(2))));
-    let sides = RUNGS.into_iter().filter(|&side| side < max_side).chain([max_side]);
+    let sides = STAGE_SIDES.into_iter().filter(|&side| side < max_side).chain([max_side]);
     let mut stages: Vec<_> = sides
         .map(|side| (Sizes::up_to(side), most_cases.min(most_cells * 8 / (side as u64 + 1).pow(3))))
         .collect();
-    let full_size = size([max_side; 3]);
+    let full_size = cube(max_side);
     stages.push((Sizes::exactly(full_size), (most_cases / 16).min(most_cells / full_size.cells())));
 
-    let mut jobs = Vec::new();
+    let mut files = Vec::new();
     for (sizes, count) in stages {
         // A family that needs longer sides joins at a later stage.
         for generator in families.iter().flat_map(|&it| generator(it, sizes, random.bits())) {
             // Now and then a case has a file to itself.
-            let count = if (jobs.len() as u64 + number) % 11 == 10 { 1 } else { count.max(1) };
+            let count = if (files.len() as u64 + number) % 11 == 10 { 1 } else { count.max(1) };
             let name = generator.recipe().family.to_string();
-            jobs.push(Ok(Job { name, source: Source::Drawn(generator, 1..=count) }));
+            files.push(Ok(PlannedFile { name, contents: Contents::Drawn(generator, 1..=count) }));
         }
     }
-    jobs.into_iter()
+    files.into_iter()
 }
 
 /// Every case of a family that has only so many.
-fn in_order(generator: Generator, count: u64) -> impl Iterator<Item = Result<Job, Error>> {
+fn in_order(generator: Generator, count: u64) -> impl Iterator<Item = Result<PlannedFile, Error>> {
     let [length, _] = LONGEST_FILES;
     (1..=count).step_by(length as usize).map(move |first| {
-        let source = Source::Drawn(generator.clone(), first..=count.min(first + length - 1));
-        Ok(Job { name: generator.recipe().family.to_string(), source })
+        let contents = Contents::Drawn(generator.clone(), first..=count.min(first + length - 1));
+        Ok(PlannedFile { name: generator.recipe().family.to_string(), contents })
     })
 }
 
 /// The user's generator with consecutive seeds. Some files join several of its outputs, in case
 /// it prints a single case.
-fn commands(command: String, mut seed: u64) -> impl Iterator<Item = Result<Job, Error>> {
+fn commands(command: String, mut seed: u64) -> impl Iterator<Item = Result<PlannedFile, Error>> {
     [1, 2, 4, 8, 16].into_iter().cycle().map(move |outputs| {
         let mut next_line = || {
             let line = command.replace("{seed}", &seed.to_string());
@@ -136,6 +138,6 @@ fn commands(command: String, mut seed: u64) -> impl Iterator<Item = Result<Job, 
             line
         };
         let lines = (0..outputs).map(|_| next_line()).collect();
-        Ok(Job { name: "generator".to_owned(), source: Source::Commands(lines) })
+        Ok(PlannedFile { name: "generator".to_owned(), contents: Contents::Commands(lines) })
     })
 }

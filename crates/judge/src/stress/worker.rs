@@ -1,15 +1,17 @@
 //! The threads of a stress test, and what they share.
 
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::thread;
 use std::time::Instant;
 
-use super::pace::Pace;
-use super::plan::{Job, Jobs, Source, jobs};
-use super::{Coverage, Finding, Plan, overload};
+use dungeon_core::Dungeon;
+
+use super::batch_size::BatchSizer;
+use super::plan::{Contents, PlannedFile, PlannedFiles, files};
+use super::{Coverage, Plan, StressResult, helpers, overload};
 use crate::Verdict;
-use crate::case::{Case, fits};
 use crate::error::Error;
-use crate::examiner::{Examiner, Terms};
+use crate::judge::{Judge, Submission, TestRun};
 use crate::shapes::drawn;
 
 /// No file gets more than this part of the time, so that a slow solver meets many kinds.
@@ -18,74 +20,80 @@ const PARTS_OF_TIME: u32 = 12;
 /// Likewise for a small number of cases.
 const PARTS_OF_COUNT: u64 = 16;
 
-pub(super) struct Shared<'a> {
-    terms: &'a Terms,
-    plan: &'a Plan,
-    progress: &'a (dyn Fn(&Coverage) + Sync),
-    started: Instant,
-    state: Mutex<State>,
-    /// Held for writing by a worker that needs to time the solver undisturbed.
-    machine: RwLock<()>,
+/// Works through the plan on a thread for each judge, of which there must be one at least.
+pub(super) fn stress(
+    mut judges: Vec<Judge>,
+    plan: &Plan,
+    progress: &(dyn Fn(&Coverage) + Sync),
+) -> Result<StressResult, Error> {
+    let Submission { timeout, max_side, .. } = judges[0].submission;
+    let (shard, shards) = plan.shard;
+    let share = |count| count / shards + u64::from(shard <= count % shards);
+    let state = Mutex::new(SharedState {
+        files: Box::new(files(plan, max_side)?.skip(shard as usize - 1).step_by(shards as usize)),
+        taken: 0,
+        left: plan.count.map_or(u64::MAX, share),
+        sizer: BatchSizer::new(timeout, max_side),
+        coverage: Coverage::default(),
+        end: None,
+    });
+    let started = judges[0].now();
+    let machine = RwLock::default();
+    thread::scope(|scope| {
+        for judge in &mut judges {
+            let mut worker =
+                Worker { judge, plan, progress, started, state: &state, machine: &machine };
+            scope.spawn(move || worker.work());
+        }
+    });
+
+    let SharedState { coverage, end, .. } =
+        state.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let failed = match end.map(|(_, result)| result).transpose() {
+        Err(error) if error.is_interrupt() => None,
+        failed => failed?,
+    };
+    Ok(StressResult { coverage, elapsed: judges[0].now() - started, failed })
 }
 
-struct State {
-    jobs: Jobs,
+/// The name of a file and the batch of it that failed, or trouble of our own.
+type End = Result<(String, TestRun), Error>;
+
+struct SharedState {
+    files: PlannedFiles,
     taken: u64,
     /// The cases that are still to be handed out.
     left: u64,
-    pace: Pace,
+    sizer: BatchSizer,
     coverage: Coverage,
-    /// What ended the test, and in which file. The earliest file wins, however threads race.
-    end: Option<(u64, Result<Finding, Error>)>,
+    /// What ended the test, and the number of its file. The earliest wins, however threads race.
+    end: Option<(u64, End)>,
 }
 
-impl<'a> Shared<'a> {
-    pub(super) fn new(
-        terms: &'a Terms,
-        plan: &'a Plan,
-        progress: &'a (dyn Fn(&Coverage) + Sync),
-    ) -> Result<Self, Error> {
-        let (shard, shards) = plan.shard;
-        let jobs = jobs(&plan.cases, terms.max_side, plan.seed)?;
-        let share = |count| count / shards + u64::from(shard <= count % shards);
-        let state = State {
-            jobs: Box::new(jobs.skip(shard as usize - 1).step_by(shards as usize)),
-            taken: 0,
-            left: plan.count.map_or(u64::MAX, share),
-            pace: Pace::new(terms.timeout, terms.max_side),
-            coverage: Coverage::default(),
-            end: None,
-        };
-        let (started, machine) = (Instant::now(), RwLock::default());
-        Ok(Self { terms, plan, progress, started, state: Mutex::new(state), machine })
-    }
+struct Worker<'a> {
+    judge: &'a mut Judge,
+    plan: &'a Plan,
+    progress: &'a (dyn Fn(&Coverage) + Sync),
+    started: Instant,
+    state: &'a Mutex<SharedState>,
+    /// Held for writing by a worker that needs to time the solver undisturbed.
+    machine: &'a RwLock<()>,
+}
 
-    pub(super) fn finish(self) -> Result<(Coverage, Option<Finding>), Error> {
-        let State { coverage, end, .. } =
-            self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-        match end.map(|(_, result)| result).transpose() {
-            Err(error) if error.is_interrupt() => Ok((coverage, None)),
-            finding => Ok((coverage, finding?)),
-        }
-    }
-
-    pub(super) fn work(&self) {
-        let mut examiner = match Examiner::new(self.terms.clone()) {
-            Ok(examiner) => examiner,
-            Err(error) => return self.end(u64::MAX, Err(error)),
-        };
-        while let Some((number, job)) = self.take() {
-            if let Err(error) = job.and_then(|job| self.feed(&mut examiner, number, job)) {
+impl<'a> Worker<'a> {
+    fn work(&mut self) {
+        while let Some((number, file)) = self.take() {
+            if let Err(error) = file.and_then(|file| self.feed(number, file)) {
                 self.end(number, Err(error));
             }
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'a, SharedState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn end(&self, number: u64, result: Result<Finding, Error>) {
+    fn end(&self, number: u64, result: End) {
         let end = &mut self.state().end;
         if end.as_ref().is_none_or(|(earlier, _)| number < *earlier) {
             *end = Some((number, result));
@@ -93,39 +101,40 @@ impl<'a> Shared<'a> {
     }
 
     /// Whether to leave the file with this number. The first is tried however short the time is.
-    fn is_over(&self, state: &State, number: u64) -> bool {
+    fn is_over(&self, state: &SharedState, number: u64) -> bool {
+        let elapsed = self.judge.now() - self.started;
         state.end.as_ref().is_some_and(|(earlier, _)| *earlier <= number)
-            || (number > 0 && self.plan.time.is_some_and(|time| self.started.elapsed() >= time))
+            || (number > 0 && self.plan.time.is_some_and(|time| elapsed >= time))
     }
 
-    fn take(&self) -> Option<(u64, Result<Job, Error>)> {
+    fn take(&self) -> Option<(u64, Result<PlannedFile, Error>)> {
         let mut state = self.state();
         let number = state.taken;
         if state.left == 0 || state.end.is_some() || self.is_over(&state, number) {
             return None;
         }
         state.taken += 1;
-        let mut job = state.jobs.next()?;
-        if let Ok(job) = &mut job {
+        let mut file = state.files.next()?;
+        if let Ok(file) = &mut file {
             let fair = self.plan.count.map_or(u64::MAX, |count| count.div_ceil(PARTS_OF_COUNT));
-            let most = if job.may_be_cut() { state.left.min(fair) } else { state.left };
-            state.left -= job.truncate(most);
+            let most = if file.may_be_cut() { state.left.min(fair) } else { state.left };
+            state.left -= file.truncate(most);
         }
-        Some((number, job.map_err(Error::from)))
+        Some((number, file.map_err(Error::from)))
     }
 
-    fn feed(&self, examiner: &mut Examiner, number: u64, job: Job) -> Result<(), Error> {
-        let allowance = self.plan.time.filter(|_| job.may_be_cut() && self.plan.count.is_none());
-        let cases = self.make(examiner, job.source)?;
-        let started = Instant::now();
+    fn feed(&mut self, number: u64, file: PlannedFile) -> Result<(), Error> {
+        let allowance = self.plan.time.filter(|_| file.may_be_cut() && self.plan.count.is_none());
+        let cases = self.make(file.contents)?;
+        let started = self.judge.now();
         let mut rest = &cases[..];
         while !rest.is_empty() {
-            let batch = self.state().pace.batch(rest);
-            if self.try_batch(examiner, number, &job.name, batch)? {
+            let batch = self.state().sizer.batch(rest);
+            if self.try_batch(number, &file.name, batch)? {
                 rest = &rest[batch.len()..];
             }
-            let has_had_enough =
-                allowance.is_some_and(|time| started.elapsed() > time / PARTS_OF_TIME);
+            let spent = self.judge.now() - started;
+            let has_had_enough = allowance.is_some_and(|time| spent > time / PARTS_OF_TIME);
             if has_had_enough || self.is_over(&self.state(), number) {
                 break;
             }
@@ -133,31 +142,24 @@ impl<'a> Shared<'a> {
         Ok(())
     }
 
-    /// Tells whether the batch passed. If not, the test has ended or the pace has dropped.
-    fn try_batch(
-        &self,
-        examiner: &mut Examiner,
-        number: u64,
-        source: &str,
-        batch: &[Case],
-    ) -> Result<bool, Error> {
-        let found = |(cases, trial)| Ok(Finding { source: source.to_owned(), cases, trial });
-        let trial = {
+    /// Tells whether the batch passed. If not, the test has ended or batches have become smaller.
+    fn try_batch(&mut self, number: u64, name: &str, batch: &[Dungeon]) -> Result<bool, Error> {
+        let (test, oracle_time) = {
             let _alongside_others = self.machine.read();
             if self.state().end.as_ref().is_some_and(|(earlier, _)| *earlier < number) {
                 return Ok(false);
             }
-            examiner.trial(batch)?
+            self.plan.oracle.timed_test(self.judge, batch)?
         };
-        if trial.verdict == Verdict::Accepted {
+        if test.verdict() == Verdict::Accepted {
             let mut state = self.state();
-            state.pace.passed(batch, trial.run.wall.max(trial.oracle_wall));
-            state.coverage.add(source, batch, &trial.answers);
+            state.sizer.passed(batch, test.run().wall.max(oracle_time));
+            state.coverage.add(name, &test);
             (self.progress)(&state.coverage);
             return Ok(true);
         }
-        if !trial.verdict.is_exhaustion() {
-            self.end(number, found((batch.to_vec(), trial)));
+        if !test.verdict().is_exhaustion() {
+            self.end(number, Ok((name.to_owned(), test)));
             return Ok(false);
         }
 
@@ -167,32 +169,30 @@ impl<'a> Shared<'a> {
             *earliest = number.min(*earliest);
             return Ok(false);
         }
-        let answers = trial.answers.clone();
-        if let Some(failing) = overload::blame(examiner, batch, trial, self.plan.jobs)? {
-            self.end(number, found(failing));
+        if let Some(failed) = overload::blame(self.judge, &test, self.plan.jobs)? {
+            self.end(number, Ok((name.to_owned(), failed)));
             return Ok(false);
         }
         let mut state = self.state();
         if let [_] = batch {
             // It has just passed with the machine to itself.
-            state.coverage.add(source, batch, &answers);
+            state.coverage.add(name, &test);
             return Ok(true);
         }
-        state.pace.too_large(batch);
+        state.sizer.too_large(batch);
         state.coverage.split_batches += 1;
         Ok(false)
     }
 
-    fn make(&self, examiner: &mut Examiner, source: Source) -> Result<Vec<Case>, Error> {
-        let commands = match source {
-            Source::Ready(cases) => return Ok(cases),
-            Source::Drawn(generator, numbers) => return Ok(drawn(&generator, numbers)?),
-            Source::Commands(commands) => commands,
+    fn make(&mut self, contents: Contents) -> Result<Vec<Dungeon>, Error> {
+        let commands = match contents {
+            Contents::Ready(cases) => return Ok(cases),
+            Contents::Drawn(generator, numbers) => return Ok(drawn(&generator, numbers)?),
+            Contents::Commands(commands) => commands,
         };
         let mut cases = Vec::new();
         for command in commands {
-            let read = |output: &[u8]| read_cases(output, self.terms.max_side);
-            let mut more = examiner.ask("generator", &command, &[], read)?;
+            let mut more = helpers::generate(self.judge, &command)?;
             let mut state = self.state();
             more.truncate(state.left.try_into().unwrap_or(usize::MAX));
             state.left -= more.len() as u64;
@@ -202,17 +202,5 @@ impl<'a> Shared<'a> {
             }
         }
         Ok(cases)
-    }
-}
-
-/// The cases that the user's generator printed, or what is wrong with them.
-fn read_cases(output: &[u8], max_side: usize) -> Result<Vec<Case>, String> {
-    let dungeons = dungeon_core::parse(&String::from_utf8_lossy(output))
-        .map_err(|fault| format!("printed an invalid file: {fault}"))?;
-    let cases: Vec<_> = dungeons.iter().map(Case::from).collect();
-    match cases.iter().find(|case| !fits(case.sides(), [max_side; 3])) {
-        Some(case) => Err(format!("printed the size {}; sides end at {max_side}", case.size())),
-        None if cases.is_empty() => Err("printed no case".to_owned()),
-        None => Ok(cases),
     }
 }

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use dungeon_engine::Shard;
@@ -16,14 +16,15 @@ use dungeon_generate::Family;
 use dungeon_generate::internal::fresh_seed;
 use dungeon_judge::Verdict;
 use dungeon_judge::internal::{
-    Cases, Coverage, Oracle, Plan, Program, Terms, catch_interrupts, resume_interrupt, stress,
+    Coverage, Oracle, Plan, StressResult, catch_interrupts, resume_interrupt,
 };
-use serde_json::json;
+use serde::Serialize;
 
 use crate::flags::{Jobs, duration};
+use crate::judging::NamedSolver;
 use crate::judging::flags::Testing;
-use crate::judging::json;
-use crate::judging::report::Outcome;
+use crate::judging::json::{JsonFailure, JsonReport};
+use crate::judging::report::Finding;
 use crate::judging::wording::{count, seconds};
 use crate::output::print;
 use crate::progress::{Progress, Unit};
@@ -85,20 +86,21 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    fn terms(&self) -> anyhow::Result<Terms> {
-        let (solver, oracle) = if self.solver.is_empty() {
-            let ourselves = std::env::current_exe().context("cannot find our own program")?;
-            (Program::new([ourselves.into_os_string(), "solve".into()]), Oracle::Reference)
-        } else {
-            (Program::new(&self.solver), Oracle::Engine)
-        };
-        Ok(self.testing.terms(solver, self.reference.clone().map_or(oracle, Oracle::Command)))
+    fn solver(&self) -> anyhow::Result<NamedSolver> {
+        if !self.solver.is_empty() {
+            return Ok(self.testing.command(&self.solver));
+        }
+        let ourselves = std::env::current_exe().context("cannot find our own program")?;
+        let solver = self.testing.command(&[ourselves.into(), "solve".into()]);
+        Ok(NamedSolver { arguments: Vec::new(), ..solver })
     }
 
     fn plan(&self) -> Plan {
-        let ours = self.family.map_or(Cases::Everything, Cases::Family);
+        let built_in = if self.solver.is_empty() { Oracle::Reference } else { Oracle::Engine };
         Plan {
-            cases: self.generator.clone().map_or(ours, Cases::Generator),
+            family: self.family,
+            generator: self.generator.clone(),
+            oracle: self.reference.clone().map_or(built_in, Oracle::Command),
             seed: self.seed.unwrap_or_else(fresh_seed),
             time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
             count: self.cases,
@@ -108,21 +110,29 @@ impl Args {
     }
 }
 
+#[derive(Serialize)]
+struct JsonStress {
+    seed: u64,
+    seconds: f64,
+    coverage: Coverage,
+    failure: Option<JsonFailure>,
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let shards = args.shard.map_or(1, Shard::count);
     ensure!(shards <= MOST_SHARDS, "a stress test has at most {MOST_SHARDS} shards");
-    let terms = args.terms()?;
+    let solver = args.solver()?;
+    let plan = args.plan();
     catch_interrupts()?;
     let status = match &args.replay {
-        Some(folder) => replay::run(folder, &terms, &args.testing),
-        None => search(&args, &terms),
+        Some(folder) => replay::run(folder, &solver, &plan.oracle, &args.testing),
+        None => search(&args, &solver, &plan),
     };
     resume_interrupt();
     status
 }
 
-fn search(args: &Args, terms: &Terms) -> anyhow::Result<Status> {
-    let (plan, started) = (args.plan(), Instant::now());
+fn search(args: &Args, solver: &NamedSolver, plan: &Plan) -> anyhow::Result<Status> {
     if args.generator.as_ref().is_some_and(|it| !it.contains("{seed}")) && !args.testing.quiet {
         terminal::warn("the generator has no {seed}, so the seed does not decide its cases");
     }
@@ -132,34 +142,27 @@ fn search(args: &Args, terms: &Terms) -> anyhow::Result<Status> {
             progress.update(coverage.cases, args.cases.filter(|_| args.shard.is_none()));
         }
     };
-    let (coverage, finding) = stress(terms, &plan, &show_progress)?;
+    let StressResult { coverage, elapsed, failed } =
+        solver.submission.stress(plan, &show_progress)?;
     drop(progress);
-    let elapsed = started.elapsed();
-    let mut details = json!({
-        "seed": plan.seed,
-        "seconds": elapsed.as_secs_f64(),
-        "coverage": json::coverage(&coverage),
-        "failure": null,
-    });
+    let (source, failed) = failed.unzip();
+    let investigate = |test| Finding::investigate(&args.testing, solver, test, args.shrink_time);
+    let finding = failed.map(investigate).transpose()?;
 
-    let Some(finding) = finding else {
-        match args.testing.json {
-            true => json::report(terms, Verdict::Accepted, details)?,
-            false => print(&summary::describe(&coverage, elapsed, plan.seed))?,
-        }
-        return Ok(Status::Success);
-    };
-    let failing = (finding.cases, finding.trial);
-    let outcome = Outcome::pursue(&args.testing, &args.solver, terms, failing, args.shrink_time)?;
     if args.testing.json {
-        details["failure"] = json::failure(&outcome);
-        details["failure"]["source"] = finding.source.into();
-        json::report(terms, outcome.verdict(), details)?;
-    } else {
-        let (time, passed) = (seconds(elapsed), count(coverage.cases, "passed case"));
+        let verdict = finding.as_ref().map_or(Verdict::Accepted, Finding::verdict);
+        let mut failure = finding.as_ref().map(Finding::json);
+        failure.iter_mut().for_each(|failure| failure.source.clone_from(&source));
+        let details =
+            JsonStress { seed: plan.seed, seconds: elapsed.as_secs_f64(), coverage, failure };
+        JsonReport::new(solver, verdict, details).print()?;
+    } else if let Some((finding, source)) = finding.as_ref().zip(source) {
+        let passed = count(coverage.cases, "passed case");
         let context =
-            format!("after {time} and {passed}, in {} (seed {})", finding.source, plan.seed);
-        print(&outcome.describe(terms, &context)?)?;
+            format!("after {} and {passed}, in {source} (seed {})", seconds(elapsed), plan.seed);
+        print(&finding.describe(&context)?)?;
+    } else {
+        print(&summary::describe(&coverage, elapsed, plan.seed))?;
     }
-    outcome.status()
+    finding.map_or(Ok(Status::Success), Finding::status)
 }

@@ -2,40 +2,61 @@
 
 use std::path::Path;
 
+use anyhow::{Context, ensure};
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::{Terms, judge};
-use serde_json::json;
+use dungeon_judge::internal::{Failure, Oracle};
+use serde::Serialize;
 
 use crate::Status;
 use crate::judging::flags::Testing;
+use crate::judging::json::{JsonReport, JsonRun};
 use crate::judging::report::{evidence, headline};
-use crate::judging::{json, read_cases, store};
+use crate::judging::{NamedSolver, read_cases};
 use crate::output::print;
 use crate::source::Source;
 use crate::terminal::escape;
 
-pub(super) fn run(folder: &Path, terms: &Terms, testing: &Testing) -> anyhow::Result<Status> {
-    let (mut replayed, mut first_failure) = (Vec::new(), None);
-    for path in store::saved_inputs(folder)? {
+#[derive(Serialize)]
+struct JsonReplay {
+    replayed: Vec<JsonReplayedFile>,
+}
+
+#[derive(Serialize)]
+struct JsonReplayedFile {
+    file: String,
+    #[serde(flatten)]
+    run: JsonRun,
+}
+
+pub(super) fn run(
+    folder: &Path,
+    solver: &NamedSolver,
+    oracle: &Oracle,
+    testing: &Testing,
+) -> anyhow::Result<Status> {
+    let name = folder.display();
+    let inputs = Failure::saved_inputs(folder).with_context(|| format!("cannot read {name}"))?;
+    ensure!(!inputs.is_empty(), "there is no saved failure.in in {name}");
+    let mut replayed = Vec::new();
+    let mut first_failure = None;
+    for path in inputs {
         let source = Source::new(Some(&path));
-        let cases = read_cases(&source, testing.quiet)?;
-        let trial = judge(terms, &cases)?;
-        let mut entry = json::trial(&cases, &trial);
-        entry["file"] = source.name().into();
-        replayed.push(entry);
+        let test = oracle.test(&solver.submission, &read_cases(&source, testing.quiet)?)?;
+        replayed.push(JsonReplayedFile { file: source.name(), run: (&test).into() });
         if !testing.json {
-            print(&format!("{}: {}\n", escape(&source.name()), headline(trial.verdict)))?;
+            print(&format!("{}: {}\n", escape(&source.name()), headline(test.verdict())))?;
         }
-        if trial.verdict != Verdict::Accepted {
-            first_failure.get_or_insert((source, cases, trial));
+        if test.verdict() != Verdict::Accepted {
+            first_failure.get_or_insert((source, test));
         }
     }
 
-    let verdict = first_failure.as_ref().map_or(Verdict::Accepted, |(.., trial)| trial.verdict);
+    let verdict = first_failure.as_ref().map_or(Verdict::Accepted, |(_, test)| test.verdict());
     if testing.json {
-        json::report(terms, verdict, json!({ "replayed": replayed }))?;
-    } else if let Some((source, cases, trial)) = first_failure {
-        print(&format!("\nIn {}:\n{}", escape(&source.name()), evidence(terms, &cases, &trial)?))?;
+        JsonReport::new(solver, verdict, JsonReplay { replayed }).print()?;
+    } else if let Some((source, test)) = first_failure {
+        let evidence = evidence(&solver.submission, &test)?;
+        print(&format!("\nIn {}:\n{evidence}", escape(&source.name())))?;
     }
     Ok(if verdict == Verdict::Accepted { Status::Success } else { Status::Finding })
 }

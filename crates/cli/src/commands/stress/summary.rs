@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use dungeon_core::Size;
 use dungeon_judge::Verdict;
 use dungeon_judge::internal::{Coverage, interrupted};
 
@@ -13,13 +14,12 @@ const VALUE_WIDTH: usize = 68;
 
 pub(super) fn describe(coverage: &Coverage, elapsed: Duration, seed: u64) -> String {
     let verdict = if interrupted() { "Interrupted".into() } else { headline(Verdict::Accepted) };
-    let (cases, time) = (count(coverage.cases, "case"), seconds(elapsed));
-    let mut text = format!("{verdict}: {cases} passed in {time} (seed {seed})\n");
-    let Some(largest) = coverage.largest else { return text };
+    let cases = count(coverage.cases, "case");
+    let mut text = format!("{verdict}: {cases} passed in {} (seed {seed})\n", seconds(elapsed));
+    let Some(largest) = coverage.largest.map(Size::from_sides) else { return text };
 
-    let (escaped, trapped) =
-        (grouped(coverage.cases - coverage.trapped), grouped(coverage.trapped));
-    text += &format!("  answers  {escaped} escaped, {trapped} trapped");
+    let escaped = grouped(coverage.cases - coverage.trapped);
+    text += &format!("  answers  {escaped} escaped, {} trapped", grouped(coverage.trapped));
     text.extend(
         coverage.longest_route.map(|it| format!("; longest route {}", count(it, "minute"))),
     );

@@ -6,7 +6,9 @@
 
 use std::time::Duration;
 
-use crate::case::{Case, total_cells};
+use dungeon_core::Dungeon;
+
+use crate::cases::{cells, total_cells};
 
 /// The most that one quick run lets the caps grow.
 const FASTEST_GROWTH: f64 = 32.0;
@@ -14,12 +16,12 @@ const FASTEST_GROWTH: f64 = 32.0;
 /// Cases and cells.
 type Load = [f64; 2];
 
-fn load(batch: &[Case]) -> Load {
+fn load(batch: &[Dungeon]) -> Load {
     [batch.len() as f64, total_cells(batch) as f64]
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Pace {
+pub(super) struct BatchSizer {
     timeout: Duration,
     /// The quickest run so far, which stands for the time to start up.
     start_up: Duration,
@@ -27,24 +29,24 @@ pub(super) struct Pace {
     ceilings: Load,
 }
 
-impl Pace {
+impl BatchSizer {
     pub(super) fn new(timeout: Duration, max_side: usize) -> Self {
         let caps = [8.0, 2.0 * (max_side as f64).powi(3)];
         Self { timeout, start_up: timeout, caps, ceilings: [f64::INFINITY; 2] }
     }
 
     /// The first of `cases` that fit in a batch: at least one.
-    pub(super) fn batch<'a>(&self, cases: &'a [Case]) -> &'a [Case] {
-        let mut cells = 0;
+    pub(super) fn batch<'a>(&self, cases: &'a [Dungeon]) -> &'a [Dungeon] {
+        let mut total = 0;
         let fitting = cases.iter().take(self.caps[0] as usize).take_while(|case| {
-            cells += case.cells().len();
-            cells as f64 <= self.caps[1]
+            total += cells(case);
+            total as f64 <= self.caps[1]
         });
         &cases[..fitting.count().max(1)]
     }
 
     /// Learns from a batch that passed in `wall`.
-    pub(super) fn passed(&mut self, batch: &[Case], wall: Duration) {
+    pub(super) fn passed(&mut self, batch: &[Dungeon], wall: Duration) {
         self.start_up = self.start_up.min(wall);
         let aim = (self.timeout - self.start_up).as_secs_f64() / 6.0;
         let work = (wall - self.start_up).as_secs_f64();
@@ -59,12 +61,12 @@ impl Pace {
     }
 
     /// Learns from a batch that broke a limit by its size alone.
-    pub(super) fn too_large(&mut self, batch: &[Case]) {
+    pub(super) fn too_large(&mut self, batch: &[Dungeon]) {
         self.lower(batch, 0.2);
     }
 
     /// Lowers the cap that the batch came closest to.
-    fn lower(&mut self, batch: &[Case], factor: f64) {
+    fn lower(&mut self, batch: &[Dungeon], factor: f64) {
         let load = load(batch);
         let kind = usize::from(load[1] / self.caps[1] > load[0] / self.caps[0]);
         self.caps[kind] = (load[kind] * factor).min(self.caps[kind]).max(1.0);
@@ -75,19 +77,21 @@ impl Pace {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cases::cube;
     use crate::shapes::{across, smallest};
 
     /// The seconds of each run, for a solver with these costs to start, per case and per cell.
     fn runs(start_up: f64, per_case: f64, per_cell: f64) -> Vec<f64> {
-        let mut pace = Pace::new(Duration::from_secs(2), 30);
-        let (tiny, full) = (vec![smallest(); 3000], vec![across([30; 3], 0).unwrap(); 30]);
+        let mut sizer = BatchSizer::new(Duration::from_secs(2), 30);
+        let tiny = vec![smallest(); 3000];
+        let full = vec![across(cube(30), 0).unwrap(); 30];
         let mut seconds = Vec::new();
         for mut rest in [&tiny[..1], &tiny, &full, &tiny, &full] {
             while !rest.is_empty() {
-                let batch = pace.batch(rest);
+                let batch = sizer.batch(rest);
                 let [cases, cells] = load(batch);
                 let wall = start_up + cases * per_case + cells * per_cell;
-                pace.passed(batch, Duration::from_secs_f64(wall));
+                sizer.passed(batch, Duration::from_secs_f64(wall));
                 seconds.push(wall);
                 rest = &rest[batch.len()..];
             }

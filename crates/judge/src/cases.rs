@@ -1,0 +1,104 @@
+//! Building and editing dungeons, and putting them into a file.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::ops::Range;
+
+use dungeon_core::{Dungeon, Position, Size};
+
+use crate::reference;
+
+/// `None` if the start and the exit are the same cell.
+pub(crate) fn build(
+    size: Size,
+    [start, exit]: [Position; 2],
+    is_open: impl FnMut(Position) -> bool,
+) -> Option<Dungeon> {
+    (start != exit).then(|| {
+        Dungeon::from_fn(size, start, exit, is_open).expect("ends inside, and memory for a case")
+    })
+}
+
+pub(crate) fn ends(case: &Dungeon) -> [Position; 2] {
+    [case.start(), case.exit()]
+}
+
+/// The same rock with other ends. The old ends become open cells.
+pub(crate) fn with_ends(case: &Dungeon, ends: [Position; 2]) -> Option<Dungeon> {
+    build(case.size(), ends, |cell| case.is_open(cell))
+}
+
+/// Without the rock among these cells, which are counted in the order of the text.
+pub(crate) fn opened(case: &Dungeon, cells: Range<usize>) -> Option<Dungeon> {
+    let size = case.size();
+    build(size, ends(case), |cell| case.is_open(cell) || cells.contains(&size.index(cell)))
+}
+
+/// Without some layers across `axis`. An end among them moves to a layer next to the gap.
+pub(crate) fn cut(case: &Dungeon, axis: usize, layers: Range<usize>) -> Option<Dungeon> {
+    let mut sides = case.size().sides();
+    sides[axis] -= layers.len();
+    let last = sides[axis].checked_sub(1)?;
+    let gone_before = |at: usize| at.saturating_sub(layers.start).min(layers.len());
+    let ends = ends(case).map(|end| moved(end, axis, |at| last.min(at - gone_before(at))));
+    let old_layer = |at| if at < layers.start { at } else { at + layers.len() };
+    build(Size::from_sides(sides), ends, |cell| case.is_open(moved(cell, axis, old_layer)))
+}
+
+/// The same dungeon turned or mirrored, so that its axis `axes[n]` becomes axis `n`.
+pub(crate) fn with_axes(case: &Dungeon, axes: [usize; 3]) -> Option<Dungeon> {
+    let reorder = |values: [usize; 3]| axes.map(|axis| values[axis]);
+    let ends = ends(case).map(|end| Position::from_coordinates(reorder(end.coordinates())));
+    build(Size::from_sides(reorder(case.size().sides())), ends, |cell| {
+        let mut old = [0; 3];
+        axes.into_iter().zip(cell.coordinates()).for_each(|(axis, at)| old[axis] = at);
+        case.is_open(Position::from_coordinates(old))
+    })
+}
+
+/// The position with another coordinate on one axis.
+pub(crate) fn moved(position: Position, axis: usize, to: impl Fn(usize) -> usize) -> Position {
+    let mut coordinates = position.coordinates();
+    coordinates[axis] = to(coordinates[axis]);
+    Position::from_coordinates(coordinates)
+}
+
+pub(crate) fn cube(side: usize) -> Size {
+    Size::new(side, side, side)
+}
+
+/// Whether a block is nowhere longer than `limit`.
+pub(crate) fn fits(size: Size, limit: Size) -> bool {
+    size.levels <= limit.levels && size.rows <= limit.rows && size.columns <= limit.columns
+}
+
+pub(crate) fn cells(case: &Dungeon) -> usize {
+    case.size().cells() as usize
+}
+
+pub(crate) fn total_cells(cases: &[Dungeon]) -> usize {
+    cases.iter().map(cells).sum()
+}
+
+/// A whole input file in the canonical form.
+pub fn input_file(cases: &[Dungeon]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for case in cases {
+        case.write_to(&mut text).expect("writing to memory cannot fail");
+    }
+    text.extend_from_slice(b"0 0 0\n");
+    text
+}
+
+/// The same for equal files, and almost never for others.
+pub(crate) fn fingerprint(cases: &[Dungeon]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&input_file(cases));
+    hasher.finish()
+}
+
+/// The answer of the reference solver, which reads the same text as any other solver.
+pub fn reference_minutes(case: &Dungeon) -> Option<u64> {
+    let text = input_file(std::slice::from_ref(case));
+    let answer = reference::answers(&text[..]).next().and_then(Result::ok);
+    answer.expect("the reference reads the canonical form")
+}

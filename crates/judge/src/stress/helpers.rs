@@ -1,0 +1,76 @@
+//! Expected answers and cases that come from the user's own commands.
+
+use std::io;
+use std::time::Duration;
+
+use dungeon_core::Dungeon;
+
+use crate::answer::read_answers;
+use crate::cases::{cube, fits, input_file, reference_minutes};
+use crate::error::Error;
+use crate::judge::{Judge, Submission, TestRun};
+
+/// A source of expected answers.
+#[derive(Clone, Debug)]
+pub enum Oracle {
+    /// The fast engine.
+    Engine,
+    /// The reference solver.
+    Reference,
+    /// The user's command line.
+    Command(String),
+}
+
+impl Oracle {
+    /// Runs a solver once on all of `cases`, against this source's answers.
+    pub fn test(&self, submission: &Submission, cases: &[Dungeon]) -> Result<TestRun, Error> {
+        Ok(self.timed_test(&mut Judge::new(submission.clone())?, cases)?.0)
+    }
+
+    /// Also tells how long the answers took, if a command gave them.
+    pub(super) fn timed_test(
+        &self,
+        judge: &mut Judge,
+        cases: &[Dungeon],
+    ) -> Result<(TestRun, Duration), Error> {
+        let timeout = judge.submission.timeout;
+        match self {
+            Self::Engine => Ok((judge.test(cases)?, Duration::ZERO)),
+            Self::Reference => {
+                let answers = cases.iter().map(reference_minutes).collect();
+                Ok((judge.test_against(cases, answers, timeout, Error::Engine)?, Duration::ZERO))
+            }
+            Self::Command(command) => {
+                let role = "reference";
+                let started = judge.now();
+                let read = |output: Vec<u8>| all_answers(&output, cases.len());
+                let answers = judge.run_helper(role, command, &input_file(cases), read)?;
+                let time = judge.now() - started;
+                let blame = |problem| Error::Helper { role, command: command.clone(), problem };
+                Ok((judge.test_against(cases, answers, timeout, blame)?, time))
+            }
+        }
+    }
+}
+
+fn all_answers(output: &[u8], cases: usize) -> Result<Vec<Option<u64>>, String> {
+    match read_answers(output).collect::<io::Result<Vec<_>>>() {
+        Ok(answers) if answers.len() == cases => Ok(answers),
+        Ok(answers) => Err(format!("answered {} of {cases} cases", answers.len())),
+        Err(error) => Err(format!("printed no valid answers: {error}")),
+    }
+}
+
+/// The cases that one run of the user's generator prints.
+pub(super) fn generate(judge: &mut Judge, command: &str) -> Result<Vec<Dungeon>, Error> {
+    let max_side = judge.submission.max_side;
+    judge.run_helper("generator", command, &[], |output| {
+        let cases = dungeon_core::parse(&String::from_utf8_lossy(&output))
+            .map_err(|fault| format!("printed an invalid file: {fault}"))?;
+        match cases.iter().map(Dungeon::size).find(|&size| !fits(size, cube(max_side))) {
+            Some(size) => Err(format!("printed the size {size}; sides end at {max_side}")),
+            None if cases.is_empty() => Err("printed no case".to_owned()),
+            None => Ok(cases),
+        }
+    })
+}

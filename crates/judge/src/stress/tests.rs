@@ -1,0 +1,51 @@
+//! Whole stress tests on solvers that are functions, with no process and no clock.
+
+use dungeon_core::Dungeon;
+
+use super::*;
+use crate::Verdict;
+use crate::cases::total_cells;
+use crate::executor::{Fake, FakeRun};
+
+fn plan() -> Plan {
+    Plan {
+        family: None,
+        generator: None,
+        oracle: Oracle::Engine,
+        seed: 1,
+        time: Some(Duration::from_secs(10)),
+        count: None,
+        shard: (1, 1),
+        jobs: NonZero::<usize>::MIN,
+    }
+}
+
+/// Tests a right solver that takes these seconds for a file.
+fn timed(plan: &Plan, seconds: fn(&[Dungeon]) -> f64) -> StressResult {
+    let judge = Fake::judge(move |cases| FakeRun::right(cases, seconds(cases)));
+    worker::stress(vec![judge], plan, &|_| {}).unwrap()
+}
+
+#[test]
+fn a_batch_that_is_too_slow_by_its_size_is_split_and_not_blamed() {
+    let result =
+        timed(&plan(), |cases| 0.01 + total_cells(cases).saturating_sub(20_000) as f64 / 20_000.0);
+    assert!(result.failed.is_none());
+    assert!(result.coverage.split_batches > 0);
+}
+
+#[test]
+fn one_slow_case_is_blamed_alone() {
+    let seconds = |cases: &[Dungeon]| {
+        if cases.iter().any(|case| case.size().levels == 4) { 9.0 } else { 0.01 }
+    };
+    let (_, test) = timed(&plan(), seconds).failed.unwrap();
+    assert_eq!((test.verdict(), test.cases.len()), (Verdict::TimeLimitExceeded, 1));
+}
+
+#[test]
+fn cases_that_hang_only_together_are_blamed_together() {
+    let (_, test) =
+        timed(&plan(), |cases| if cases.len() > 1 { 9.0 } else { 0.01 }).failed.unwrap();
+    assert_eq!((test.verdict(), test.cases.len()), (Verdict::TimeLimitExceeded, 2));
+}
