@@ -1,4 +1,4 @@
-//! The jobs that threads take, and the batches of results that they give back.
+//! What a worker does with a job, and the batch of results that it gives back.
 
 use std::ops::Range;
 
@@ -9,64 +9,56 @@ use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
 use crate::Options;
 use crate::source::Piece;
 
-/// A fault takes far more memory than its text, so a batch ends after this many.
-const MOST_NOTES: usize = 1024;
+/// A fault takes far more memory than its text, so a batch ends after this many parts.
+const MOST_PARTS: usize = 1024;
 
-/// How many times more memory to allow for results than for their text. One that owns memory, like
-/// a route or a dungeon, is many times the size of a tiny case.
-pub(crate) const fn growth<T>() -> usize {
-    if std::mem::needs_drop::<T>() { 16 } else { 1 }
+/// What a worker is given.
+pub(crate) enum Job {
+    Chunk(Chunk),
+    /// A case that has been read already. It has this number among its reader's cases, and its
+    /// text has this length and ends at this offset.
+    Case { dungeon: Dungeon, number: u64, bytes: usize, offset: u64, parallel: bool },
+    /// No work: the reader has reached this offset, and its note needs a place in the order.
+    Note { note: Option<Note>, offset: u64 },
 }
 
-pub(crate) enum Job<T> {
-    /// Cases to read and solve: from the header at `from` to the one at `until`, or to the end.
-    Chunk { piece: Piece, from: u64, until: Option<u64> },
-    /// A case that has been read already, up to `offset` and after `before` others by the same reader.
-    Case { dungeon: Dungeon, before: u64, offset: u64, parallel: bool },
-    /// News that only needs its place in the order.
-    Pass(Batch<T>),
+/// Whole cases: from the header at `from` to the one at `until`, or to the end of the text.
+pub(crate) struct Chunk {
+    pub(crate) piece: Piece,
+    pub(crate) from: u64,
+    pub(crate) until: Option<u64>,
 }
 
-/// What one reader made of a stretch of text. Lines and cases count from where that reader began.
+/// What came of a job. Lines and cases count from where its reader started.
 pub(crate) struct Batch<T> {
-    /// The cases before the first of these.
-    pub(crate) before: u64,
-    pub(crate) values: Vec<T>,
-    /// Everything else, each with the number of values that come before it.
-    pub(crate) notes: Vec<(usize, Note)>,
+    pub(crate) parts: Vec<Part<T>>,
     /// The offset reached.
     pub(crate) offset: u64,
-    /// The part of a chunk that did not fit in this batch, for whoever takes it to do next.
-    pub(crate) rest: Option<Box<Job<T>>>,
+    /// The chunk that was read, if any.
+    pub(crate) chunk: Option<Chunk>,
 }
 
+/// Any number of sound cases in a row, and what the reader met after them.
+pub(crate) struct Part<T> {
+    pub(crate) numbers: Range<u64>,
+    pub(crate) results: Vec<T>,
+    pub(crate) note: Option<Note>,
+}
+
+/// Anything but a sound case.
 pub(crate) enum Note {
     Fault(Fault),
     Warning(Warning),
+    /// The next case did not fit in memory.
     OutOfMemory,
-    /// The header at which a chunk was cut is no longer there.
-    Changed,
+    /// The header at which the chunk was cut is gone, because the file has changed.
+    FileChanged,
     /// The input is slow, and nothing more will come for a while.
     Waiting,
-    /// The reader has come this far, and another takes over.
+    /// The reader has counted this much, and the next part is from one that starts here.
     HandOver(Origin),
-    /// The reader has come this far, and nothing after that counts.
+    /// The reader has counted this much, and the cases have ended.
     Done(Origin),
-}
-
-impl<T> Batch<T> {
-    pub(crate) fn new(offset: u64) -> Self {
-        Self { before: 0, values: Vec::new(), notes: Vec::new(), offset, rest: None }
-    }
-
-    pub(crate) fn with(mut self, note: Note) -> Self {
-        self.note(note);
-        self
-    }
-
-    fn note(&mut self, note: Note) {
-        self.notes.push((self.values.len(), note));
-    }
 }
 
 /// What a thread keeps from job to job.
@@ -76,72 +68,101 @@ pub(crate) struct Scratch {
     solver: Solver,
 }
 
-impl Scratch {
-    pub(crate) fn work<T>(
-        &mut self,
-        job: Job<T>,
-        options: &Options,
-        task: &impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory>,
-        emptied: &Receiver<Vec<T>>,
-    ) -> Batch<T> {
-        match job {
-            Job::Pass(batch) => batch,
-            Job::Case { dungeon, before, offset, parallel } => {
-                configure_solver(&mut self.solver, options.search, options.machine(parallel));
-                let batch = Batch { before, ..Batch::new(offset) };
-                match task(&mut self.solver, &dungeon) {
-                    Ok(value) => Batch { values: vec![value], ..batch },
-                    Err(_) => batch.with(Note::OutOfMemory),
-                }
-            }
-            Job::Chunk { piece, from, until } => {
-                configure_solver(&mut self.solver, options.search, options.machine(false));
-                piece.prepare(from..until.unwrap_or(piece.end_offset()));
-                let values = emptied.try_recv().unwrap_or_default();
-                let range = from..until.unwrap_or(u64::MAX);
-                let mut batch = self.read_chunk(&piece, range.clone(), options, task, values);
-                piece.release(from..batch.offset);
-                if matches!(batch.notes.last(), Some((_, Note::HandOver(_))))
-                    && batch.offset < range.end
-                {
-                    batch.rest = Some(Box::new(Job::Chunk { piece, from: batch.offset, until }));
-                }
-                batch
-            }
-        }
-    }
+/// What all threads need to do the jobs of a run.
+pub(crate) struct Work<'a, T, Task> {
+    pub(crate) options: &'a Options,
+    /// Appends the results of one case.
+    pub(crate) task: Task,
+    /// Emptied vectors of results. Using them again spares page faults.
+    pub(crate) spare: Receiver<Vec<T>>,
+}
 
-    fn read_chunk<T>(
-        &mut self,
-        piece: &Piece,
-        Range { start: from, end: until }: Range<u64>,
-        options: &Options,
-        task: &impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory>,
-        values: Vec<T>,
-    ) -> Batch<T> {
-        let (rules, window) = (options.rules(false), piece.window());
-        let reader = self.reader.get_or_insert_with(|| Reader::new(rules));
-        reader.restart(from);
-        let mut batch = Batch { values, ..Batch::new(from) };
-        let last = loop {
-            if (reader.offset() >= until || batch.notes.len() >= MOST_NOTES)
-                && reader.is_at_header()
-            {
-                break Note::HandOver(reader.progress());
+impl<T, Task> Work<'_, T, Task>
+where
+    Task: Fn(&mut Solver, &Dungeon, &mut Vec<T>) -> Result<(), OutOfMemory>,
+{
+    pub(crate) fn run(&self, scratch: &mut Scratch, job: Job) -> Batch<T> {
+        let (part, offset) = match job {
+            Job::Chunk(chunk) => return self.read_chunk(scratch, chunk, u64::MAX),
+            Job::Note { note, offset } => {
+                (Part { numbers: 0..0, results: Vec::new(), note }, offset)
             }
-            match reader.next(&window) {
-                ReadEvent::Case => match task(&mut self.solver, reader.dungeon()) {
-                    Ok(value) => batch.values.push(value),
-                    Err(_) => break Note::OutOfMemory,
-                },
-                ReadEvent::Fault(fault) if options.keep_going => batch.note(Note::Fault(fault)),
-                ReadEvent::Fault(fault) => break Note::Fault(fault),
-                ReadEvent::Warning(warning) => batch.note(Note::Warning(warning)),
-                ReadEvent::Header => {}
-                ReadEvent::Done => break Note::Done(reader.progress()),
-                ReadEvent::NeedInput => break Note::Changed,
+            Job::Case { dungeon, number, offset, parallel, .. } => {
+                let solver = &mut scratch.solver;
+                configure_solver(solver, self.options.search, self.options.machine(parallel));
+                let mut part = self.part_from(number);
+                part.note = self.add_case(&mut part, solver, &dungeon).err();
+                (part, offset)
             }
         };
-        Batch { offset: reader.offset(), ..batch.with(last) }
+        Batch { parts: vec![part], offset, chunk: None }
+    }
+
+    /// Reads and solves a chunk up to case `last`. It stops sooner if it meets many faults.
+    pub(crate) fn read_chunk(&self, scratch: &mut Scratch, chunk: Chunk, last: u64) -> Batch<T> {
+        let solver = &mut scratch.solver;
+        configure_solver(solver, self.options.search, self.options.machine(false));
+        let reader = scratch.reader.get_or_insert_with(|| Reader::new(self.options.rules()));
+        reader.restart(chunk.from);
+        let window = chunk.piece.window();
+        let until = chunk.until.unwrap_or(u64::MAX);
+        chunk.piece.prefault(chunk.from..until.min(chunk.piece.end_offset()));
+
+        let mut parts = Vec::new();
+        let mut goes_on = true;
+        while goes_on {
+            let mut part = self.part_from(reader.progress().cases() + 1);
+            let until = if parts.len() < MOST_PARTS { until } else { 0 };
+            let note = loop {
+                if part.numbers.end > last || reader.offset() >= until && reader.is_at_header() {
+                    break Note::HandOver(reader.progress());
+                }
+                match reader.next(&window) {
+                    ReadEvent::Case => {
+                        if let Err(note) = self.add_case(&mut part, solver, reader.dungeon()) {
+                            break note;
+                        }
+                    }
+                    ReadEvent::Header => {}
+                    ReadEvent::Fault(fault) => break Note::Fault(fault),
+                    ReadEvent::Warning(warning) => break Note::Warning(warning),
+                    ReadEvent::Done => break Note::Done(reader.progress()),
+                    ReadEvent::NeedInput => break Note::FileChanged,
+                }
+            };
+            goes_on = match note {
+                Note::Fault(_) => self.options.keep_going,
+                Note::Warning(_) => true,
+                _ => false,
+            };
+            parts.push(Part { note: Some(note), ..part });
+        }
+        chunk.piece.release(chunk.from..reader.offset());
+        Batch { parts, offset: reader.offset(), chunk: Some(chunk) }
+    }
+
+    fn part_from(&self, number: u64) -> Part<T> {
+        let results = self.spare.try_recv().unwrap_or_default();
+        Part { numbers: number..number, results, note: None }
+    }
+
+    #[inline(always)]
+    fn add_case(&self, part: &mut Part<T>, solver: &mut Solver, case: &Dungeon) -> Result<(), Note> {
+        (self.task)(solver, case, &mut part.results).map_err(|_| Note::OutOfMemory)?;
+        part.numbers.end += 1;
+        Ok(())
+    }
+}
+
+impl<T> Batch<T> {
+    /// Whether it has gone past the case with this number.
+    pub(crate) fn has_cases_after(&self, number: u64) -> bool {
+        self.parts.last().is_some_and(|part| part.numbers.end.saturating_sub(1) > number)
+    }
+
+    /// What is left of its chunk, if that did not fit in one batch.
+    pub(crate) fn rest(self) -> Option<Chunk> {
+        let rest = Chunk { from: self.offset, ..self.chunk? };
+        rest.until.is_none_or(|until| rest.from < until).then_some(rest)
     }
 }

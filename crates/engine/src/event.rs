@@ -31,14 +31,15 @@ pub enum Event<T> {
 }
 
 impl<T> Event<T> {
+    /// Its number and value if it is a case, or else the same event for another kind of value.
     #[inline(always)]
-    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Event<U> {
+    pub(crate) fn into_case<U>(self) -> Result<(u64, T), Event<U>> {
         match self {
-            Self::Case { number, value } => Event::Case { number, value: convert(value) },
-            Self::Invalid(fault) => Event::Invalid(fault),
-            Self::Warning(warning) => Event::Warning(warning),
-            Self::Progress { done, total } => Event::Progress { done, total },
-            Self::Waiting => Event::Waiting,
+            Self::Case { number, value } => Ok((number, value)),
+            Self::Invalid(fault) => Err(Event::Invalid(fault)),
+            Self::Warning(warning) => Err(Event::Warning(warning)),
+            Self::Progress { done, total } => Err(Event::Progress { done, total }),
+            Self::Waiting => Err(Event::Waiting),
         }
     }
 }

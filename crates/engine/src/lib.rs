@@ -20,16 +20,18 @@
 //! ```
 
 mod batch;
-mod chunks;
 mod event;
+mod jobs;
 mod options;
 mod pipeline;
 mod run;
 mod shard;
 mod source;
+mod tally;
 
 use std::io;
 use std::num::NonZeroU64;
+use std::ops::ControlFlow::{Break, Continue};
 
 pub use event::{Answer, Error, Event, Summary};
 pub use options::Options;
@@ -39,9 +41,8 @@ pub use source::Input;
 /// What the sibling crates need. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::options::Tuning;
     pub use crate::pipeline::{ordered, thread_count};
-    pub use crate::run::map_cases;
+    pub use crate::run::{collect_cases, map_cases};
     pub use crate::source::unpack;
 }
 
@@ -58,23 +59,28 @@ pub fn solve(
     options: &Options,
     mut sink: impl FnMut(Event<Answer>) -> io::Result<()>,
 ) -> Result<Summary, Error> {
-    if options.route {
-        return run::map_cases(input, options, Answer::with_route, sink);
+    let mut sink = |event| sink(event).map_or_else(Break, Continue);
+    let flow = if options.route {
+        run::map_cases(input, options, Answer::with_route, sink)?
+    } else {
+        // Millions of tiny cases go faster if less of each passes between threads.
+        run::map_cases(
+            input,
+            options,
+            #[inline(always)]
+            |solver, case| Ok((case.size(), solver.minutes(case)?.and_then(NonZeroU64::new))),
+            #[inline(always)]
+            |event| match event.into_case() {
+                Ok((number, (size, minutes))) => {
+                    let value = Answer { size, minutes: minutes.map(NonZeroU64::get), route: None };
+                    sink(Event::Case { number, value })
+                }
+                Err(other) => sink(other),
+            },
+        )?
+    };
+    match flow {
+        Continue(summary) => Ok(summary),
+        Break(error) => Err(Error::Sink(error)),
     }
-    // Millions of tiny cases go faster if less of each passes between threads.
-
-    run::map_cases(
-        input,
-        options,
-        #[inline(always)]
-        |solver, dungeon| Ok((dungeon.size(), solver.minutes(dungeon)?.and_then(NonZeroU64::new))),
-        #[inline(always)]
-        |event| {
-            sink(event.map(|(size, minutes)| Answer {
-                size,
-                minutes: minutes.map(NonZeroU64::get),
-                route: None,
-            }))
-        },
-    )
 }

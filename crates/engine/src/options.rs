@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use dungeon_core::Search;
 use dungeon_core::internal::{Form, InstructionSet, Machine, Rules};
 
-use crate::Shard;
 use crate::pipeline::{WORTH_THREADS, thread_count};
+use crate::{Error, Shard};
 
 const CHUNKS_PER_THREAD: u64 = 8;
 
@@ -65,15 +65,30 @@ impl Options {
         options
     }
 
+    /// The numbers of the cases to solve.
+    pub(crate) fn chosen(&self) -> RangeInclusive<u64> {
+        self.cases.clone().unwrap_or(1..=u64::MAX)
+    }
+
+    /// Fails if a case was chosen that an input with `found` cases does not have.
+    pub(crate) fn ensure_chosen_among(&self, found: u64) -> Result<(), Error> {
+        match &self.cases {
+            Some(chosen) if found < *chosen.end() => {
+                Err(Error::NoSuchCase { wanted: (found + 1).max(*chosen.start()), found })
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn machine(&self, parallel: bool) -> Machine {
         Machine { instructions: self.tuning.instructions, parallel }
     }
 
-    pub(crate) fn rules(&self, parallel: bool) -> Rules {
+    pub(crate) fn rules(&self) -> Rules {
         Rules {
             form: self.tuning.form,
             max_cells: self.max_cells,
-            machine: self.machine(parallel),
+            machine: self.machine(false),
             band_bytes: Some(self.tuning.chunk_bytes.div_ceil(4)),
         }
     }

@@ -3,10 +3,10 @@
 //! The calling thread draws the jobs and delivers the results. Each job has a channel of its own
 //! with room for its one result, so workers never block, and a panic shows as a closed channel.
 
-use std::cell::OnceCell;
 use std::collections::VecDeque;
+use std::ops::ControlFlow::{self, Continue};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crossbeam_channel::Receiver;
 use rayon::ThreadPool;
@@ -14,8 +14,9 @@ use rayon::ThreadPool;
 /// The weight of a job that must be delivered before another is drawn.
 pub(crate) const BARRIER: usize = usize::MAX;
 
-/// The bytes in flight, and the number of jobs, for each thread.
-const WINDOW: (usize, usize) = (8 << 20, 64);
+/// The most that is drawn and not yet delivered, for each thread.
+const PENDING_BYTES: u128 = 8 << 20;
+const PENDING_JOBS: usize = 64;
 
 /// Less work than this is done sooner than threads are started.
 pub(crate) const WORTH_THREADS: usize = 256 << 10;
@@ -33,71 +34,74 @@ pub(crate) struct Workers {
     threads: usize,
     /// The bytes of work that are done without them.
     pub(crate) threshold: usize,
-    pool: OnceCell<Option<ThreadPool>>,
+    pool: OnceLock<Option<ThreadPool>>,
 }
 
 impl Workers {
     pub(crate) fn new(threads: usize, threshold: usize) -> Self {
-        Self { threads, threshold, pool: OnceCell::new() }
+        Self { threads, threshold, pool: OnceLock::new() }
     }
 
     /// The pool, unless one thread was asked for or the system refuses more.
     pub(crate) fn pool(&self) -> Option<&ThreadPool> {
-        let start = || match thread_count(self.threads) {
-            1 => None,
-            threads => rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok(),
+        let start = || {
+            let threads = Some(thread_count(self.threads)).filter(|&threads| threads > 1)?;
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+            let warn = |error: &_| log::warn!("cannot start {threads} threads, so one does all: {error}");
+            pool.inspect_err(warn).ok()
         };
         self.pool.get_or_init(start).as_ref()
     }
 
+    /// How many threads there are. It starts them.
+    pub(crate) fn count(&self) -> usize {
+        self.pool().map_or(1, ThreadPool::current_num_threads)
+    }
+
     /// See [`ordered`].
-    pub(crate) fn run<Job: Send, Scratch: Default + Send, Output: Send, E>(
+    pub(crate) fn run<Job: Send, Scratch: Default + Send, Output: Send, B>(
         &self,
         mut jobs: impl Iterator<Item = (Job, usize)>,
         work: impl Fn(&mut Scratch, Job) -> Output + Sync,
-        mut deliver: impl FnMut(Output) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let (mut scratch, mut done) = (Scratch::default(), 0usize);
+        mut deliver: impl FnMut(Output) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let mut scratch = Scratch::default();
+        let mut done = 0usize;
         while let Some((job, bytes)) = jobs.next() {
             done = done.saturating_add(if bytes == BARRIER { 0 } else { bytes });
             if done >= self.threshold
                 && let Some(pool) = self.pool()
             {
-                return in_parallel(
-                    pool,
-                    [(job, bytes)].into_iter().chain(jobs),
-                    scratch,
-                    work,
-                    deliver,
-                );
+                let jobs = [(job, bytes)].into_iter().chain(jobs);
+                return in_parallel(pool, jobs, scratch, work, deliver);
             }
             deliver(work(&mut scratch, job))?;
         }
-        Ok(())
+        Continue(())
     }
 }
 
 /// Does `work` for each job on `threads` threads, and calls `deliver` on this thread with the
-/// results in order, until it fails.
+/// results in order, until it breaks.
 ///
 /// Each job comes with the bytes that it or its result holds. Jobs are drawn only while few bytes
-/// are in flight, or while a thread would be idle. Scratch space is reused from job to job.
-pub fn ordered<Job: Send, Scratch: Default + Send, Output: Send, E>(
+/// are pending, or while a thread would be idle. Scratch space is reused from job to job.
+pub fn ordered<Job: Send, Scratch: Default + Send, Output: Send, B>(
     threads: usize,
     jobs: impl Iterator<Item = (Job, usize)>,
     work: impl Fn(&mut Scratch, Job) -> Output + Sync,
-    deliver: impl FnMut(Output) -> Result<(), E>,
-) -> Result<(), E> {
+    deliver: impl FnMut(Output) -> ControlFlow<B>,
+) -> ControlFlow<B> {
     Workers::new(threads, WORTH_THREADS).run(jobs, work, deliver)
 }
 
-fn in_parallel<Job: Send, Scratch: Default + Send, Output: Send, E>(
+fn in_parallel<Job: Send, Scratch: Default + Send, Output: Send, B>(
     pool: &ThreadPool,
     jobs: impl Iterator<Item = (Job, usize)>,
     scratch: Scratch,
     work: impl Fn(&mut Scratch, Job) -> Output + Sync,
-    mut deliver: impl FnMut(Output) -> Result<(), E>,
-) -> Result<(), E> {
+    mut deliver: impl FnMut(Output) -> ControlFlow<B>,
+) -> ControlFlow<B> {
     // Not thread-local: a thread that waits within one job may begin another.
     let spare = Mutex::new(vec![scratch]);
     let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
@@ -111,23 +115,23 @@ fn in_parallel<Job: Send, Scratch: Default + Send, Output: Send, E>(
     let threads = pool.current_num_threads();
 
     pool.in_place_scope_fifo(|scope| {
-        let mut flight = Flight { results: VecDeque::new(), bytes: 0 };
+        let mut pending = Pending { results: VecDeque::new(), bytes: 0 };
         let outcome = (|| {
             for (job, bytes) in jobs {
                 let (sender, receiver) = crossbeam_channel::bounded(1);
                 let (run, cancelled) = (&run, &cancelled);
                 scope.spawn_fifo(move |_| {
                     if !cancelled.load(Ordering::Relaxed) {
-                        // Nobody listens once the run has failed.
+                        // Nobody listens once the run has stopped.
                         let _ = sender.send(run(job));
                     }
                 });
-                flight.push(receiver, if bytes == BARRIER { 0 } else { bytes });
-                while let Some(output) = flight.pop(bytes == BARRIER || flight.is_full(threads)) {
+                pending.push(receiver, if bytes == BARRIER { 0 } else { bytes });
+                while let Some(output) = pending.pop(bytes == BARRIER || pending.is_full(threads)) {
                     deliver(output)?;
                 }
             }
-            std::iter::from_fn(|| flight.pop(true)).try_for_each(&mut deliver)
+            std::iter::from_fn(|| pending.pop(true)).try_for_each(&mut deliver)
         })();
         cancelled.store(true, Ordering::Relaxed);
         outcome
@@ -135,20 +139,20 @@ fn in_parallel<Job: Send, Scratch: Default + Send, Output: Send, E>(
 }
 
 /// The jobs that have been drawn and not delivered, oldest first.
-struct Flight<Output> {
+struct Pending<Output> {
     results: VecDeque<(Receiver<Output>, usize)>,
     bytes: u128,
 }
 
-impl<Output> Flight<Output> {
+impl<Output> Pending<Output> {
     fn push(&mut self, receiver: Receiver<Output>, bytes: usize) {
         self.results.push_back((receiver, bytes));
         self.bytes += bytes as u128;
     }
 
     fn is_full(&self, threads: usize) -> bool {
-        let (bytes, jobs) = (self.bytes / threads as u128, self.results.len() / threads);
-        jobs >= WINDOW.1 || jobs >= 1 && bytes >= WINDOW.0 as u128
+        let jobs = self.results.len() / threads;
+        jobs >= PENDING_JOBS || jobs >= 1 && self.bytes / threads as u128 >= PENDING_BYTES
     }
 
     /// The oldest result, if it is ready or `wait` is set.
@@ -163,13 +167,15 @@ impl<Output> Flight<Output> {
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;
+    use std::ops::ControlFlow::Break;
 
     use super::*;
 
     #[test]
-    fn results_keep_their_order_and_few_are_in_flight() {
+    fn results_keep_their_order_and_few_are_pending() {
         for threads in [1, 2, 3, 8] {
-            let (drawn, mut delivered) = (Cell::new(0), 0);
+            let drawn = Cell::new(0);
+            let mut delivered = 0;
             let jobs = (0..500).map(|job| (job, 1 << 20)).inspect(|_| drawn.set(drawn.get() + 1));
             let outcome = ordered(
                 threads,
@@ -179,10 +185,10 @@ mod tests {
                     assert_eq!(job, delivered);
                     assert!(drawn.get() - delivered <= 8 * threads);
                     delivered += 1;
-                    if job == 400 { Err("enough") } else { Ok(()) }
+                    if job == 400 { Break("enough") } else { Continue(()) }
                 },
             );
-            assert_eq!((outcome, delivered), (Err("enough"), 401));
+            assert_eq!((outcome, delivered), (Break("enough"), 401));
         }
     }
 
@@ -190,15 +196,15 @@ mod tests {
     fn little_work_stays_on_the_calling_thread() {
         let caller = std::thread::current().id();
         let worker = |(): &mut (), ()| std::thread::current().id();
-        let is_caller = |id| if id == caller { Ok(()) } else { Err(()) };
-        assert_eq!(ordered(4, [((), 100); 9].into_iter(), worker, is_caller), Ok(()));
-        assert_eq!(ordered(4, [((), 1 << 20)].into_iter(), worker, is_caller), Err(()));
+        let is_caller = |id| if id == caller { Continue(()) } else { Break(()) };
+        assert_eq!(ordered(4, [((), 100); 9].into_iter(), worker, is_caller), Continue(()));
+        assert_eq!(ordered(4, [((), 1 << 20)].into_iter(), worker, is_caller), Break(()));
     }
 
     #[test]
     #[should_panic(expected = "panicked")]
     fn a_panic_in_a_job_reaches_the_caller() {
         let work = |(): &mut (), job| assert!(job != 7, "the job panicked");
-        let _ = ordered(2, (0..20).map(|job| (job, 1 << 20)), work, Ok::<(), ()>);
+        let _ = ordered(2, (0..20).map(|job| (job, 1 << 20)), work, Continue::<(), ()>);
     }
 }

@@ -1,188 +1,123 @@
-//! One run: jobs go out, and their batches are settled in order, as reading from the start would.
+//! One run: the input is cut into jobs, workers turn them into batches, and a tally takes those.
 
-use std::io;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use dungeon_core::internal::Origin;
-use dungeon_core::{Dungeon, OutOfMemory, Solver, Warning};
+use dungeon_core::{Dungeon, OutOfMemory, Solver};
 
-use crate::batch::{Batch, Note, Scratch, growth};
-use crate::chunks::Jobs;
-use crate::pipeline::{WORTH_THREADS, Workers};
+use crate::batch::{Batch, Job, Note, Scratch, Work};
+use crate::jobs::Jobs;
+use crate::pipeline::{BARRIER, WORTH_THREADS, Workers};
+use crate::shard::Span;
+use crate::tally::{Halt, Tally};
 use crate::{Error, Event, Input, Options, Summary};
 
-const RECYCLED_VECTORS: usize = 64;
+const SPARE_VECTORS: usize = 64;
 
-/// Like [`solve`](crate::solve), with any task for each case.
-pub fn map_cases<T: Send>(
+/// Like [`solve`](crate::solve), with any task for each case, and a sink that can stop the run.
+pub fn map_cases<T: Send, B>(
     input: Input,
     options: &Options,
     task: impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory> + Sync,
-    sink: impl FnMut(Event<T>) -> io::Result<()>,
-) -> Result<Summary, Error> {
+    mut sink: impl FnMut(Event<T>) -> ControlFlow<B>,
+) -> Result<ControlFlow<B, Summary>, Error> {
+    collect_cases(
+        input,
+        options,
+        #[inline(always)]
+        |solver, dungeon, values| task(solver, dungeon).map(|value| values.push(value)),
+        |event| match event.into_case() {
+            Ok((first, values)) => (first..)
+                .zip(values.drain(..))
+                .try_for_each(|(number, value)| sink(Event::Case { number, value })),
+            Err(other) => sink(other),
+        },
+    )
+}
+
+/// Like [`map_cases`], but the task appends any number of results for a case, such as the bytes of
+/// a line. An [`Event::Case`] has the results of many cases in a row, and the first one's number.
+pub fn collect_cases<T: Send, B>(
+    input: Input,
+    options: &Options,
+    task: impl Fn(&mut Solver, &Dungeon, &mut Vec<T>) -> Result<(), OutOfMemory> + Sync,
+    mut sink: impl FnMut(Event<&mut Vec<T>>) -> ControlFlow<B>,
+) -> Result<ControlFlow<B, Summary>, Error> {
+    let workers = Workers::new(options.threads, WORTH_THREADS.min(options.tuning.chunk_bytes));
     let opened = input.start(options).map_err(Error::Read)?;
-    let (from, stop) = match options.shard {
-        None => (0, None),
+    let (span, origin) = match options.shard {
+        None => (Span::ALL, Origin::BEGINNING),
         Some(_) if options.cases.is_some() => {
             return Err(Error::Unshardable("a shard does not know the numbers of its cases"));
         }
         Some(shard) => {
             let text = opened.seekable().map_err(Error::Unshardable)?;
             let Some(span) = shard.locate(text, options).map_err(Error::Read)? else {
-                return Ok(Summary::default());
+                return Ok(Continue(Summary::default()));
             };
-            span
+            (span, Origin::unknown(span.from))
         }
     };
-    let total = opened.seekable().ok().map(|text| stop.unwrap_or(text.len()).saturating_sub(from));
-    let options = &options.for_text_of(total.unwrap_or(0), growth::<T>());
-    let origin = if options.shard.is_some() { Origin::unknown(from) } else { Origin::BEGINNING };
+    let total = opened.seekable().ok().map(|text| span.bytes_of(text.len()));
+    let source = opened.into_source(span.from).map_err(Error::Read)?;
+
+    // Results that own memory, like routes and dungeons, are many times the size of tiny cases.
+    let growth = if std::mem::needs_drop::<T>() { 16 } else { 1 };
+    let options = &options.for_text_of(total.unwrap_or(0), growth);
+    let mut jobs = Jobs::new(source, span, options, &workers);
+    let (recycle, spare) = crossbeam_channel::bounded(SPARE_VECTORS);
+    let work = Work { options, task, spare };
     let mut tally = Tally {
         options,
-        sink,
+        sink: &mut sink,
+        recycle,
         origin,
-        from,
+        from: span.from,
         total,
         warned: Vec::new(),
         summary: Summary::default(),
     };
-
-    let workers = Workers::new(options.threads, WORTH_THREADS.min(options.tuning.chunk_bytes));
-    let mut jobs =
-        Jobs::new(opened.into_source(from).map_err(Error::Read)?, (from, stop), options, &workers);
-    // Vectors of results go back to the threads, which spares the faults of fresh pages.
-    let (recycle, emptied) = crossbeam_channel::bounded(RECYCLED_VECTORS);
-    let work = |scratch: &mut Scratch, job| scratch.work(job, options, &task, &emptied);
     let mut own_scratch = Scratch::default();
     let deliver = |mut batch: Batch<T>| loop {
-        tally.settle(&mut batch)?;
-        if batch.values.capacity() > 1 {
-            let _ = recycle.try_send(batch.values);
+        // A worker does not know the numbers of its cases, so it may have solved too many.
+        let last = options.chosen().end().saturating_sub(tally.origin.cases());
+        if batch.has_cases_after(last)
+            && let Some(chunk) = batch.chunk.take()
+        {
+            batch = work.read_chunk(&mut own_scratch, chunk, last);
         }
-        match batch.rest {
-            Some(rest) => batch = work(&mut own_scratch, *rest),
-            None => return Ok(()),
-        }
+        tally.deliver(&mut batch)?;
+        let Some(rest) = batch.rest() else { return Continue(()) };
+        batch = work.read_chunk(&mut own_scratch, rest, u64::MAX);
     };
-    match workers.run(&mut jobs, work, deliver) {
-        Ok(()) => jobs.error.map_or(Ok(tally.summary), |error| Err(Error::Read(error))),
-        Err(Halt::Error(error)) => Err(error),
-        Err(Halt::Enough) => {
-            jobs.source.verify(jobs.error).map(|()| tally.summary).map_err(Error::Read)
+    let weighed = jobs.by_ref().map(|job| weigh(job, growth));
+    let flow = workers.run(weighed, |scratch, job| work.run(scratch, job), deliver);
+
+    match flow {
+        Continue(()) => jobs.error.map_or(Ok(()), Err).map_err(Error::Read)?,
+        Break(Halt::Sink(reason)) => return Ok(Break(reason)),
+        Break(Halt::Error(error)) => return Err(error),
+        Break(Halt::LastChosen) => jobs.source.verify(jobs.error).map_err(Error::Read)?,
+        Break(Halt::Done) if span.until.is_some() => {
+            return Err(Error::Unshardable(
+                "there are cases after a '0 0 0', which a whole run ignores and later shards would answer",
+            ));
         }
-        Err(Halt::Done) if stop.is_some() => Err(Error::Unshardable(
-            "there are cases after a '0 0 0', which a whole run ignores and later shards would answer",
-        )),
-        Err(Halt::Done) => {
+        Break(Halt::Done) => {
             jobs.source.verify(jobs.error).map_err(Error::Read)?;
-            let found = tally.origin.cases();
-            match options.cases.as_ref().filter(|chosen| found < *chosen.end()) {
-                Some(chosen) => {
-                    Err(Error::NoSuchCase { wanted: (found + 1).max(*chosen.start()), found })
-                }
-                None => Ok(tally.summary),
-            }
+            options.ensure_chosen_among(tally.origin.cases())?;
         }
     }
+    Ok(Continue(tally.summary))
 }
 
-/// Why no more batches are wanted.
-enum Halt {
-    /// The cases have ended.
-    Done,
-    /// The last chosen case has been delivered.
-    Enough,
-    Error(Error),
-}
-
-/// Gives the batches their true case and line numbers, and passes them to the sink.
-struct Tally<'a, Sink> {
-    options: &'a Options,
-    sink: Sink,
-    /// Where the reader of the next batch began.
-    origin: Origin,
-    from: u64,
-    total: Option<u64>,
-    warned: Vec<Warning>,
-    summary: Summary,
-}
-
-impl<Sink> Tally<'_, Sink> {
-    fn settle<T>(&mut self, batch: &mut Batch<T>) -> Result<(), Halt>
-    where
-        Sink: FnMut(Event<T>) -> io::Result<()>,
-    {
-        self.summary.bytes = batch.offset - self.from;
-        let last = self.options.cases.as_ref().map_or(u64::MAX, |chosen| *chosen.end());
-        let mut number = self.origin.cases() + batch.before;
-        let (count, mut values) = (batch.values.len(), batch.values.drain(..));
-        let notes = batch.notes.drain(..).map(|(after, note)| (after, Some(note)));
-        for (after, note) in notes.chain([(count, None)]) {
-            let due = after - (count - values.len());
-            for value in values.by_ref().take(due) {
-                number += 1;
-                self.summary.cases += 1;
-                self.send(Event::Case { number, value })?;
-                if number == last {
-                    return Err(Halt::Enough);
-                }
-            }
-            if let Some(note) = note {
-                self.settle_note(note, &mut number)?;
-                if number == last {
-                    return Err(Halt::Enough);
-                }
-            }
-        }
-        self.send(Event::Progress { done: self.summary.bytes, total: self.total })
-    }
-
-    /// `number` is that of the latest case.
-    fn settle_note<T>(&mut self, note: Note, number: &mut u64) -> Result<(), Halt>
-    where
-        Sink: FnMut(Event<T>) -> io::Result<()>,
-    {
-        match note {
-            Note::Fault(mut fault) => {
-                self.origin.settle_fault(&mut fault);
-                *number = fault.case();
-                if fault.is_out_of_memory() {
-                    return Err(Halt::Error(Error::OutOfMemory { case: *number }));
-                }
-                if !self.options.keep_going {
-                    return Err(Halt::Error(Error::Fault(fault)));
-                }
-                if self.options.cases.as_ref().is_none_or(|chosen| chosen.contains(number)) {
-                    self.summary.invalid += 1;
-                    self.send(Event::Invalid(fault))?;
-                }
-            }
-            Note::Warning(mut warning) => {
-                if !self.warned.iter().any(|earlier| earlier.is_same_kind(&warning)) {
-                    self.origin.settle_warning(&mut warning);
-                    self.warned.push(warning.clone());
-                    self.send(Event::Warning(warning))?;
-                }
-            }
-            Note::OutOfMemory => return Err(Halt::Error(Error::OutOfMemory { case: *number + 1 })),
-            Note::Changed => {
-                let error = io::Error::other("the file changed while it was being read");
-                return Err(Halt::Error(Error::Read(error)));
-            }
-            Note::Waiting => self.send(Event::Waiting)?,
-            Note::HandOver(progress) => self.origin.advance(progress),
-            Note::Done(progress) => {
-                self.origin.advance(progress);
-                return Err(Halt::Done);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn send<T>(&mut self, event: Event<T>) -> Result<(), Halt>
-    where
-        Sink: FnMut(Event<T>) -> io::Result<()>,
-    {
-        (self.sink)(event).map_err(|error| Halt::Error(Error::Sink(error)))
-    }
+/// A job with its weight in the pipeline.
+fn weigh(job: Job, growth: usize) -> (Job, usize) {
+    let weight = match &job {
+        Job::Chunk(chunk) => (chunk.piece.end_offset() - chunk.from) as usize * growth,
+        Job::Case { bytes, .. } => *bytes,
+        Job::Note { note: Some(Note::Waiting), .. } => BARRIER,
+        Job::Note { .. } => 0,
+    };
+    (job, weight)
 }

@@ -46,13 +46,12 @@ impl Shard {
         edge(self.index - 1)..edge(self.index)
     }
 
-    /// The offset at which to begin, and that of the first header that belongs to a later shard.
-    /// It is `None` if no header starts in this shard. The first shard also takes any title.
+    /// The cases whose headers start in this shard, if any do. The first also takes any title.
     pub(crate) fn locate(
         self,
         text: &Plain,
         options: &Options,
-    ) -> io::Result<Option<(u64, Option<u64>)>> {
+    ) -> io::Result<Option<Span>> {
         let part = self.part_of(text.len());
         let first = very_first_header(text, options)?;
         let header_from = |offset| match first {
@@ -63,13 +62,31 @@ impl Shard {
         let Some(begin) = begin.filter(|&begin| self.index == 1 || begin < part.end) else {
             return Ok(None);
         };
-        Ok(Some((begin, if self.index == self.count { None } else { header_from(part.end)? })))
+        let until = if self.index == self.count { None } else { header_from(part.end)? };
+        Ok(Some(Span { from: begin, until }))
+    }
+}
+
+/// The text from an offset up to the header at another, or to the end.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) from: u64,
+    pub(crate) until: Option<u64>,
+}
+
+impl Span {
+    pub(crate) const ALL: Self = Self { from: 0, until: None };
+
+    /// Its length, in a text of `len` bytes.
+    pub(crate) fn bytes_of(self, len: u64) -> u64 {
+        self.until.unwrap_or(len).saturating_sub(self.from)
     }
 }
 
 /// A title may hold what looks like a header from afar, so the first is found by reading.
 fn very_first_header(text: &Plain, options: &Options) -> io::Result<Option<u64>> {
-    let (mut source, mut reader) = (text.source_at(0)?, Reader::new(options.rules(false)));
+    let mut source = text.source_at(0)?;
+    let mut reader = Reader::new(options.rules());
     let mut piece = source.piece(0, SEARCH_BYTES)?;
     while !reader.is_at_header() {
         match reader.next(&piece.window()) {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
+use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode::ZSTD_error_frameParameter_windowTooLarge as WINDOW_TOO_LARGE;
+
 type Reader = Box<dyn Read + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +47,10 @@ pub(super) fn decode(reader: Reader, convert_utf16: bool) -> io::Result<(Reader,
         Encoding::Zstd => sniff(Box::new(Archive("zstd", zstd::Decoder::new(reader)?)))?,
         Encoding::Plain | Encoding::Utf16 => (reader, outer),
     };
-    match inner == Encoding::Utf16 && convert_utf16 {
-        true => Ok((Box::new(encoding_rs_io::DecodeReaderBytes::new(reader)), outer)),
-        false => Ok((reader, outer)),
+    if inner == Encoding::Utf16 && convert_utf16 {
+        return Ok((Box::new(encoding_rs_io::DecodeReaderBytes::new(reader)), outer));
     }
+    Ok((reader, outer))
 }
 
 fn sniff(mut reader: Reader) -> io::Result<(Reader, Encoding)> {
@@ -71,9 +73,11 @@ impl<R: Read> Read for Archive<R> {
             Some(_) => error,
             None => {
                 // Such a window could take gigabytes, whatever the limit on cells.
-                let cause = match error.to_string().contains("too much memory") {
-                    true => "needs a window above 128 MiB; unpack it with 'zstd -d --long=31'",
-                    false => "is corrupt or cut off",
+                let from_zstd = error.get_ref().and_then(|it| it.downcast_ref::<zstd::Error>());
+                let cause = if from_zstd.is_some_and(|it| it.is(WINDOW_TOO_LARGE)) {
+                    "needs a window above 128 MiB; unpack it with 'zstd -d --long=31'"
+                } else {
+                    "is corrupt or cut off"
                 };
                 io::Error::new(error.kind(), format!("the {} archive {cause}: {error}", self.0))
             }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use dungeon_core::internal::{Form, Window};
 
 use super::decode::{Encoding, decode};
-use super::pace::{Pace, standard_input};
+use super::readiness::{Readiness, standard_input};
 use super::{Bytes, Mapping, Source, Stream};
 use crate::Options;
 
@@ -49,28 +49,29 @@ impl Input {
     }
 
     pub(crate) fn start(self, options: &Options) -> io::Result<Opened> {
-        let stream = |reader: Box<dyn Read + Send>, pace| {
+        let stream = |reader: Box<dyn Read + Send>, readiness| {
             // The canonical form is not UTF-16, so that is left for the reader to refuse.
             let (reader, encoding) = decode(reader, options.tuning.form == Form::Tolerant)?;
-            Ok(Opened::Stream(Stream::new(reader, pace, 0, encoding), encoding))
+            Ok(Opened::Stream(Stream::new(reader, readiness, 0, encoding), encoding))
         };
         match self.0 {
             Kind::Bytes(bytes) => match Encoding::of(&bytes) {
                 Encoding::Plain => Ok(Opened::Plain(Plain::Whole(Bytes::Owned(Arc::new(bytes))))),
-                _ => stream(Box::new(Cursor::new(bytes)), Pace::Ready),
+                _ => stream(Box::new(Cursor::new(bytes)), Readiness::Always),
             },
-            Kind::Reader(reader) => stream(reader, Pace::Unknown),
+            Kind::Reader(reader) => stream(reader, Readiness::Unknown),
             Kind::File(mut file) => {
                 let metadata = file.metadata()?;
                 if !metadata.is_file() {
-                    let pace = Pace::of(&file);
-                    return stream(Box::new(file), pace);
+                    let readiness = Readiness::of(&file);
+                    return stream(Box::new(file), readiness);
                 }
-                let (skip, mut head) = (file.stream_position()?, Vec::new());
+                let skip = file.stream_position()?;
+                let mut head = Vec::new();
                 (&file).take(Encoding::MAGIC_BYTES).read_to_end(&mut head)?;
                 // The files of /proc say that they are empty.
                 if Encoding::of(&head) != Encoding::Plain || metadata.len() < head.len() as u64 {
-                    return stream(Box::new(Cursor::new(head).chain(file)), Pace::Ready);
+                    return stream(Box::new(Cursor::new(head).chain(file)), Readiness::Always);
                 }
                 let len = metadata.len().saturating_sub(skip);
                 let worth_it = options.map_files
@@ -141,7 +142,7 @@ impl Plain {
                 let (mut file, base) =
                     (file.try_clone()?, offset.saturating_sub(Window::MARGIN as u64));
                 file.seek(SeekFrom::Start(skip + base))?;
-                Ok(Source::Stream(Stream::new(Box::new(file), Pace::Ready, base, Encoding::Plain)))
+                Ok(Source::Stream(Stream::new(Box::new(file), Readiness::Always, base, Encoding::Plain)))
             }
         }
     }

@@ -3,7 +3,7 @@
 mod decode;
 mod input;
 mod mapping;
-mod pace;
+mod readiness;
 mod stream;
 
 use std::io;
@@ -15,6 +15,7 @@ use dungeon_core::internal::Window;
 pub use input::Input;
 pub(crate) use input::Plain;
 use mapping::Mapping;
+use readiness::Readiness;
 use stream::Stream;
 
 /// Bytes that several threads can hold.
@@ -62,7 +63,7 @@ impl Piece {
         }
     }
 
-    pub(crate) fn index(&self, offset: u64) -> usize {
+    fn index(&self, offset: u64) -> usize {
         (offset - self.base) as usize
     }
 
@@ -78,7 +79,7 @@ impl Piece {
     }
 
     /// Has the pages of this text mapped before it is read, since a prefetch cannot do that.
-    pub(crate) fn prepare(&self, range: Range<u64>) {
+    pub(crate) fn prefault(&self, range: Range<u64>) {
         /// Linux maps this much around each page that faults.
         const FAULT_AROUND: usize = 64 << 10;
         for offset in range.step_by(FAULT_AROUND) {
@@ -119,16 +120,13 @@ impl Source {
         }
     }
 
-    /// The length of a text that is all at hand, so that a long piece of it costs no copy.
-    pub(crate) fn whole_len(&self) -> Option<u64> {
-        match self {
-            Self::Whole { bytes, .. } => Some(bytes.as_slice().len() as u64),
-            Self::Stream(_) => None,
-        }
+    /// Whether the text is all at hand, so that a long piece of it costs no copy.
+    pub(crate) fn is_whole(&self) -> bool {
+        matches!(self, Self::Whole { .. })
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
-        matches!(self, Self::Stream(stream) if stream.pace.is_terminal())
+        matches!(self, Self::Stream(stream) if matches!(stream.readiness, Readiness::Terminal))
     }
 
     /// Now and then, releases all the pages before `offset`. Those at the edges of chunks are

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use dungeon_core::internal::Window;
 
 use super::decode::Encoding;
-use super::pace::Pace;
+use super::readiness::Readiness;
 use super::{Bytes, Piece};
 
 /// How long a piece may take to fill before the cases in it are answered anyway.
@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(20);
 
 pub(crate) struct Stream {
     reader: Box<dyn Read + Send>,
-    pub(super) pace: Pace,
+    pub(super) readiness: Readiness,
     is_archive: bool,
     /// The bytes of the latest piece, how many they are, and the offset of the first.
     latest: Arc<Vec<u8>>,
@@ -39,13 +39,13 @@ enum State {
 impl Stream {
     pub(super) fn new(
         reader: Box<dyn Read + Send>,
-        pace: Pace,
+        readiness: Readiness,
         base: u64,
         encoding: Encoding,
     ) -> Self {
         Self {
             reader,
-            pace,
+            readiness,
             is_archive: encoding.is_archive(),
             latest: Arc::default(),
             len: 0,
@@ -63,7 +63,8 @@ impl Stream {
         let wanted = kept.len().max(len + 2 * Window::MARGIN);
         let mut buffer = self.spare_buffer(wanted)?;
         buffer[..kept.len()].copy_from_slice(&self.latest[kept.clone()]);
-        (self.base, self.len) = (base, kept.len());
+        self.base = base;
+        self.len = kept.len();
         self.fill(&mut buffer[..wanted]);
 
         let text = &buffer[..self.len];
@@ -104,7 +105,7 @@ impl Stream {
         let mut deadline = Instant::now() + PATIENCE;
         while self.len < buffer.len() {
             match self.state {
-                State::Flowing if !self.pace.has_more(self.after_short_read, deadline) => {
+                State::Flowing if !self.readiness.has_more(self.after_short_read, deadline) => {
                     self.state = State::Stalled;
                     return;
                 }

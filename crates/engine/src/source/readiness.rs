@@ -1,46 +1,44 @@
 //! Whether reading on would mean waiting. All that differs between platforms for pipes is here.
 
 use std::fs::File;
+use std::io::IsTerminal;
 use std::time::Instant;
 
-pub(super) enum Pace {
-    /// A read never waits for anyone.
-    Ready,
+/// How to tell whether a read would return at once.
+pub(super) enum Readiness {
+    /// It never waits for anyone.
+    Always,
     /// A short read is the only sign that the next may wait.
     Unknown,
+    /// As for `Unknown`, since macOS cannot poll a device.
+    Terminal,
     /// The system can be asked.
     #[cfg(unix)]
     Polled(File),
 }
 
-impl Pace {
-    #[cfg(unix)]
-    pub(super) fn of(pipe: &File) -> Self {
+impl Readiness {
+    /// That of a pipe or a device.
+    pub(super) fn of(file: &File) -> Self {
+        if file.is_terminal() {
+            return Self::Terminal;
+        }
         // A larger pipe means fewer turns between the writer and us. It is only a wish.
         #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
-        pipe.try_clone().map_or(Self::Unknown, Self::Polled)
-    }
-
-    #[cfg(not(unix))]
-    pub(super) fn of(_: &File) -> Self {
-        Self::Unknown
-    }
-
-    pub(super) fn is_terminal(&self) -> bool {
-        match self {
-            #[cfg(unix)]
-            Self::Polled(file) => std::io::IsTerminal::is_terminal(file),
-            _ => false,
+        let _ = rustix::pipe::fcntl_setpipe_size(file, 1 << 20);
+        #[cfg(unix)]
+        if let Ok(pipe) = file.try_clone() {
+            return Self::Polled(pipe);
         }
+        Self::Unknown
     }
 
     /// Whether more can be read by the deadline.
     #[cfg_attr(not(unix), expect(unused_variables))]
     pub(super) fn has_more(&self, after_short_read: bool, deadline: Instant) -> bool {
         match self {
-            Self::Ready => true,
-            Self::Unknown => !after_short_read,
+            Self::Always => true,
+            Self::Unknown | Self::Terminal => !after_short_read,
             #[cfg(unix)]
             Self::Polled(pipe) => {
                 use rustix::event::{PollFd, PollFlags, poll};

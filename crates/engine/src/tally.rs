@@ -1,0 +1,109 @@
+//! Taking batches in order, to give the events that reading from the start would.
+
+use std::io;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use crossbeam_channel::Sender;
+use dungeon_core::Warning;
+use dungeon_core::internal::Origin;
+
+use crate::batch::{Batch, Note};
+use crate::{Error, Event, Options, Summary};
+
+/// Why no more batches are wanted.
+pub(crate) enum Halt<B> {
+    /// The cases have ended.
+    Done,
+    /// The last of the chosen cases has been delivered.
+    LastChosen,
+    /// The sink has stopped the run.
+    Sink(B),
+    Error(Error),
+}
+
+/// Gives the batches their true case and line numbers, and passes them to the sink.
+pub(crate) struct Tally<'a, T, B> {
+    pub(crate) options: &'a Options,
+    pub(crate) sink: &'a mut dyn FnMut(Event<&mut Vec<T>>) -> ControlFlow<B>,
+    /// Takes the vectors of results back to the workers.
+    pub(crate) recycle: Sender<Vec<T>>,
+    /// Where the reader of the next batch started.
+    pub(crate) origin: Origin,
+    /// The offset at which the run began, and the bytes that it has to read if that is known.
+    pub(crate) from: u64,
+    pub(crate) total: Option<u64>,
+    pub(crate) warned: Vec<Warning>,
+    pub(crate) summary: Summary,
+}
+
+impl<T, B> Tally<'_, T, B> {
+    pub(crate) fn deliver(&mut self, batch: &mut Batch<T>) -> ControlFlow<Halt<B>> {
+        self.summary.bytes = batch.offset - self.from;
+        for mut part in batch.parts.drain(..) {
+            if !part.numbers.is_empty() {
+                let number = self.origin.cases() + part.numbers.start;
+                self.summary.cases += part.numbers.end - part.numbers.start;
+                self.send(Event::Case { number, value: &mut part.results })?;
+                self.halt_after(self.origin.cases() + part.numbers.end - 1)?;
+            }
+            if part.results.capacity() > 0 {
+                part.results.clear();
+                let _ = self.recycle.try_send(part.results);
+            }
+            if let Some(note) = part.note {
+                self.deliver_note(note, self.origin.cases() + part.numbers.end)?;
+            }
+        }
+        self.send(Event::Progress { done: self.summary.bytes, total: self.total })
+    }
+
+    fn deliver_note(&mut self, note: Note, next_case: u64) -> ControlFlow<Halt<B>> {
+        let fail = |error| Break(Halt::Error(error));
+        match note {
+            Note::Fault(mut fault) => {
+                self.origin.settle_fault(&mut fault);
+                let case = fault.case();
+                if fault.is_out_of_memory() {
+                    return fail(Error::OutOfMemory { case });
+                }
+                if !self.options.keep_going {
+                    return fail(Error::Fault(fault));
+                }
+                if self.options.chosen().contains(&case) {
+                    self.summary.invalid += 1;
+                    self.send(Event::Invalid(fault))?;
+                }
+                self.halt_after(case)
+            }
+            Note::Warning(mut warning) => {
+                if self.warned.iter().any(|earlier| earlier.is_same_kind(&warning)) {
+                    return Continue(());
+                }
+                self.origin.settle_warning(&mut warning);
+                self.warned.push(warning.clone());
+                self.send(Event::Warning(warning))
+            }
+            Note::OutOfMemory => fail(Error::OutOfMemory { case: next_case }),
+            Note::FileChanged => {
+                fail(Error::Read(io::Error::other("the file changed while it was being read")))
+            }
+            Note::Waiting => self.send(Event::Waiting),
+            Note::HandOver(progress) => {
+                self.origin.advance(progress);
+                Continue(())
+            }
+            Note::Done(progress) => {
+                self.origin.advance(progress);
+                Break(Halt::Done)
+            }
+        }
+    }
+
+    fn halt_after(&self, case: u64) -> ControlFlow<Halt<B>> {
+        if case == *self.options.chosen().end() { Break(Halt::LastChosen) } else { Continue(()) }
+    }
+
+    fn send(&mut self, event: Event<&mut Vec<T>>) -> ControlFlow<Halt<B>> {
+        (self.sink)(event).map_break(Halt::Sink)
+    }
+}
