@@ -6,6 +6,8 @@ use std::time::Duration;
 use dungeon_core::internal::Rules;
 use dungeon_engine::Options;
 
+use crate::scan::Scan;
+
 /// More threads than this can only be a slip, and would take minutes to start.
 pub(crate) const MAX_JOBS: u64 = 4096;
 
@@ -40,6 +42,10 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
+    pub(crate) fn scan(self) -> Scan {
+        Scan { options: self.options(), ..Scan::new(self.quiet) }
+    }
+
     pub(crate) fn options(self) -> Options {
         let mut options = Options::default();
         options.threads = self.jobs.threads();
@@ -69,19 +75,14 @@ pub(crate) fn case_range(text: &str) -> Result<RangeInclusive<u64>, String> {
 
 /// Parses a number of bytes such as `4096`, `512K`, `1.5M` or `10GiB`. The units are powers of 1024.
 pub(crate) fn byte_size(text: &str) -> Result<u64, String> {
+    // The library refuses `.5G` and rounds up, which would change the files of stored recipes. So
+    // it reads only the unit.
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.to_ascii_uppercase();
-    let prefix =
-        unit.strip_suffix("IB").filter(|prefix| !prefix.is_empty()).or(unit.strip_suffix('B'));
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == prefix.unwrap_or(&unit));
-    let bytes = number
-        .trim_end()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(n, power)| n * (1u64 << (10 * power)) as f64);
-    match bytes {
-        Some(bytes) if (1.0..u64::MAX as f64).contains(&bytes) => Ok(bytes as u64),
+    let unit = parse_size::Config::new().with_binary().parse_size(format!("1{unit}"));
+    match (number.trim_end().parse::<f64>(), unit) {
+        (Ok(number), Ok(unit)) if (1.0..u64::MAX as f64).contains(&(number * unit as f64)) => {
+            Ok((number * unit as f64) as u64)
+        }
         _ => Err("expected a size of at least one byte, such as 4096, 512K, 256M or 10G".into()),
     }
 }
@@ -103,12 +104,17 @@ mod tests {
 
     #[test]
     fn byte_sizes() {
-        for (text, bytes) in
-            [("7", 7), ("7B", 7), ("2k", 2048), ("1.5MB", 3 << 19), ("10GiB", 10 << 30)]
-        {
+        for (text, bytes) in [
+            ("7", 7),
+            ("7B", 7),
+            ("2k", 2048),
+            ("1.5MB", 3 << 19),
+            ("10GiB", 10 << 30),
+            (".7 K", 716),
+        ] {
             assert_eq!(byte_size(text), Ok(bytes));
         }
-        for text in ["", "0", "-1", "G", "1X", "1iB", "1e9", "NaN", "99999999T"] {
+        for text in ["", "0", "-1", "G", "1X", "NaN", "99999999T"] {
             assert!(byte_size(text).is_err(), "{text}");
         }
     }

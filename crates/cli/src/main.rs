@@ -5,6 +5,7 @@ mod flags;
 mod judging;
 mod output;
 mod progress;
+mod scan;
 mod signals;
 mod source;
 mod spreadsheet;

@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
-use dungeon_engine::internal::map_cases;
-use dungeon_engine::{Error, Event, Input, Options};
+use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver};
+use dungeon_engine::{Error, Input, Options};
 
-use crate::progress::{Progress, Unit};
+use crate::scan::Scan;
 use crate::terminal::{self, Quoted};
 
 /// A file, or standard input.
@@ -66,15 +66,12 @@ impl Source {
         Ok(stdin())
     }
 
-    pub(crate) fn warn(&self, warning: &Warning) {
-        terminal::warn(format_args!("{}: {warning}", self.name()));
-    }
-
     /// The fault as an error that [`terminal::report`] prints with its line.
     pub(crate) fn fault(&self, fault: &Fault) -> anyhow::Error {
-        let (name, place, case) = (self.name(), fault.place(), fault.case());
+        let place = fault.place();
         let scope = if place.line().is_none() { " of the shard" } else { "" };
-        let message = format!("{name}: {place}, case {case}{scope}: {}", fault.message());
+        let message =
+            format!("{}: {place}, case {}{scope}: {}", self.name(), fault.case(), fault.message());
         let (before, after) = fault.quote();
         Quoted { message, before: before.into(), after: after.into() }.into()
     }
@@ -83,7 +80,6 @@ impl Source {
     pub(crate) fn error(&self, error: Error) -> anyhow::Error {
         match error {
             Error::Fault(fault) => self.fault(&fault),
-            Error::Sink(error) => error.into(),
             Error::Read(error) => {
                 anyhow::Error::from(error).context(format!("cannot read {}", self.name()))
             }
@@ -92,8 +88,7 @@ impl Source {
     }
 }
 
-/// Does `task` for each case in parallel, and hands the results to `each` in order for as long
-/// as that returns true. Warnings and progress are shown on the way.
+/// The former form of [`Scan::each_case`], until its last callers have moved.
 pub(crate) fn each_case<T: Send>(
     source: &Source,
     options: &Options,
@@ -101,25 +96,6 @@ pub(crate) fn each_case<T: Send>(
     task: impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory> + Sync,
     mut each: impl FnMut(T) -> anyhow::Result<bool>,
 ) -> anyhow::Result<()> {
-    let mut progress = Progress::new(Unit::Bytes, quiet);
-    let mut early_end = None;
-    let outcome = map_cases(source.open()?, options, task, |event| {
-        match event {
-            Event::Case { value, .. } => match each(value) {
-                Ok(true) => {}
-                other => {
-                    early_end = Some(other.map(drop));
-                    return Err(io::ErrorKind::Interrupted.into());
-                }
-            },
-            Event::Warning(warning) if !quiet => {
-                progress.hide();
-                source.warn(&warning);
-            }
-            Event::Progress { done, total } => progress.update(done, total),
-            _ => {}
-        }
-        Ok(())
-    });
-    early_end.unwrap_or_else(|| outcome.map(drop).map_err(|error| source.error(error)))
+    let scan = Scan { options: options.clone(), ..Scan::new(quiet) };
+    scan.each_case(source, task, |value| Ok(if each(value)? { Continue(()) } else { Break(()) }))
 }

@@ -1,6 +1,6 @@
 //! Messages on standard error. A failure to write one is ignored: there is nowhere to report it.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -13,29 +13,23 @@ pub(crate) fn escape(text: &str) -> String {
     let mut shown = String::new();
     for char in text.chars() {
         let turns_text = matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        match char.is_control() || turns_text {
-            true => shown.extend(char.escape_default()),
-            false => shown.push(char),
+        if char.is_control() || turns_text {
+            shown.extend(char.escape_default());
+        } else {
+            shown.push(char);
         }
     }
     shown
 }
 
 /// A message with a line of the input under it, and a mark at the place.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub(crate) struct Quoted {
     pub(crate) message: String,
     pub(crate) before: String,
     pub(crate) after: String,
 }
-
-impl Display for Quoted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Quoted {}
 
 /// Prints an error with its causes, and the line that it quotes if there is one.
 pub(crate) fn report(error: &anyhow::Error) {

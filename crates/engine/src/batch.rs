@@ -17,9 +17,18 @@ pub(crate) enum Job {
     Chunk(Chunk),
     /// A case that has been read already. It has this number among its reader's cases, and its
     /// text has this length and ends at this offset.
-    Case { dungeon: Dungeon, number: u64, bytes: usize, offset: u64, parallel: bool },
+    Case {
+        dungeon: Dungeon,
+        number: u64,
+        bytes: usize,
+        offset: u64,
+        parallel: bool,
+    },
     /// No work: the reader has reached this offset, and its note needs a place in the order.
-    Note { note: Option<Note>, offset: u64 },
+    Note {
+        note: Option<Note>,
+        offset: u64,
+    },
 }
 
 /// Whole cases: from the header at `from` to the one at `until`, or to the end of the text.
@@ -147,7 +156,12 @@ where
     }
 
     #[inline(always)]
-    fn add_case(&self, part: &mut Part<T>, solver: &mut Solver, case: &Dungeon) -> Result<(), Note> {
+    fn add_case(
+        &self,
+        part: &mut Part<T>,
+        solver: &mut Solver,
+        case: &Dungeon,
+    ) -> Result<(), Note> {
         (self.task)(solver, case, &mut part.results).map_err(|_| Note::OutOfMemory)?;
         part.numbers.end += 1;
         Ok(())

@@ -47,7 +47,8 @@ impl Workers {
         let start = || {
             let threads = Some(thread_count(self.threads)).filter(|&threads| threads > 1)?;
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-            let warn = |error: &_| log::warn!("cannot start {threads} threads, so one does all: {error}");
+            let warn =
+                |error: &_| log::warn!("cannot start {threads} threads, so one does all: {error}");
             pool.inspect_err(warn).ok()
         };
         self.pool.get_or_init(start).as_ref()

@@ -47,11 +47,7 @@ impl Shard {
     }
 
     /// The cases whose headers start in this shard, if any do. The first also takes any title.
-    pub(crate) fn locate(
-        self,
-        text: &Plain,
-        options: &Options,
-    ) -> io::Result<Option<Span>> {
+    pub(crate) fn locate(self, text: &Plain, options: &Options) -> io::Result<Option<Span>> {
         let part = self.part_of(text.len());
         let first = very_first_header(text, options)?;
         let header_from = |offset| match first {

@@ -1,16 +1,16 @@
 //! `dungeon fmt`: rewrites cases in the canonical form.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::ops::ControlFlow::Continue;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use dungeon_engine::Event;
-use dungeon_engine::internal::map_cases;
+use dungeon_core::Dungeon;
 
 use crate::Status;
 use crate::flags::{self, Reading};
 use crate::output::Output;
-use crate::progress::{Progress, Unit};
+use crate::scan::{Flow, Sink};
 use crate::source::Source;
 
 const EXAMPLES: &str = "\
@@ -37,30 +37,23 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let source = Source::new(args.file.as_deref());
     let mut output = Output::create(args.output.as_deref(), std::slice::from_ref(&source))?;
-    let mut options = args.reading.options();
-    options.cases = args.case;
-    let mut progress = Progress::new(Unit::Bytes, args.reading.quiet || output.is_watched());
+    let mut scan = args.reading.scan();
+    scan.options.cases = args.case;
+    scan.shows_progress &= !output.is_watched();
     // Cases travel as grids, so the text of a huge one is never held whole.
-    let outcome = map_cases(
-        source.open()?,
-        &options,
-        |_, dungeon| dungeon.try_clone(),
-        |event| {
-            match event {
-                Event::Case { value: dungeon, .. } => dungeon.write_to(&mut output)?,
-                Event::Warning(warning) if !args.reading.quiet => {
-                    progress.hide();
-                    source.warn(&warning);
-                }
-                Event::Progress { done, total } => progress.update(done, total),
-                Event::Waiting => output.flush()?,
-                _ => {}
-            }
-            Ok(())
-        },
-    );
-    outcome.map_err(|error| source.error(error))?;
-    output.write_all(b"0 0 0\n")?;
+    scan.run(&source, |_, case, cases| case.try_clone().map(|it| cases.push(it)), &mut output)?;
+    output.write_all(Dungeon::END_OF_FILE.as_ref())?;
     output.finish()?;
     Ok(Status::Success)
+}
+
+impl Sink<Dungeon> for Output {
+    fn cases(&mut self, _: u64, cases: &mut Vec<Dungeon>) -> Flow {
+        cases.iter().try_for_each(|case| case.write_to(self))?;
+        Ok(Continue(()))
+    }
+
+    fn write_out(&mut self) -> io::Result<()> {
+        self.flush()
+    }
 }

@@ -1,14 +1,13 @@
 //! `dungeon validate`: accepts the canonical form and nothing else.
 
-use std::io;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
+use dungeon_core::Fault;
 use dungeon_core::internal::Form;
-use dungeon_engine::internal::map_cases;
-use dungeon_engine::{Error, Event, Options};
 
 use crate::flags::{Protocol, Reading};
-use crate::progress::{Progress, Unit};
+use crate::scan::{Flow, Scan, Sink};
 use crate::source::Source;
 use crate::{Status, terminal};
 
@@ -49,12 +48,13 @@ fn max_side(text: &str) -> Result<u64, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let mut options = args.reading.options();
-    options.keep_going = true;
-    options.tuning.form = Form::Canonical { max_side: args.max_side };
-    let (mut all_valid, mut all_read) = (true, true);
+    let mut scan = args.reading.scan();
+    scan.options.keep_going = true;
+    scan.options.tuning.form = Form::Canonical { max_side: args.max_side };
+    let mut all_valid = true;
+    let mut all_read = true;
     for source in Source::all(&args.files) {
-        match is_valid(&source, &options, args.reading.quiet) {
+        match is_valid(&source, &scan) {
             Ok(valid) => all_valid &= valid,
             Err(error) => {
                 terminal::report(&error);
@@ -72,36 +72,25 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     })
 }
 
-fn is_valid(source: &Source, options: &Options, quiet: bool) -> anyhow::Result<bool> {
-    let (mut progress, mut faults) = (Progress::new(Unit::Bytes, quiet), 0);
-    let outcome = map_cases(
-        source.open()?,
-        options,
-        |_, _| Ok(()),
-        |event| {
-            match event {
-                Event::Invalid(fault) => {
-                    progress.hide();
-                    terminal::report(&source.fault(&fault));
-                    faults += 1;
-                    if faults == MAX_FAULTS {
-                        return Err(io::Error::other(format!(
-                            "stopping after {MAX_FAULTS} faults"
-                        )));
-                    }
-                }
-                Event::Progress { done, total } => progress.update(done, total),
-                _ => {}
-            }
-            Ok(())
-        },
-    );
-    match outcome {
-        Ok(_) => {}
-        Err(Error::Sink(enough)) => {
-            terminal::note(terminal::escape(&format!("{}: {enough}", source.name())))
-        }
-        Err(error) => return Err(source.error(error)),
+fn is_valid(source: &Source, scan: &Scan) -> anyhow::Result<bool> {
+    let mut faults = FaultCount(0);
+    scan.run(source, |_, _, _| Ok(()), &mut faults)?;
+    if faults.0 == MAX_FAULTS {
+        let name = terminal::escape(&source.name());
+        terminal::note(format_args!("{name}: stopping after {MAX_FAULTS} faults"));
     }
-    Ok(faults == 0)
+    Ok(faults.0 == 0)
+}
+
+struct FaultCount(u64);
+
+impl Sink<()> for FaultCount {
+    fn cases(&mut self, _: u64, _: &mut Vec<()>) -> Flow {
+        Ok(Continue(()))
+    }
+
+    fn invalid(&mut self, _: &Fault) -> Flow {
+        self.0 += 1;
+        Ok(if self.0 == MAX_FAULTS { Break(()) } else { Continue(()) })
+    }
 }

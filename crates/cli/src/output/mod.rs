@@ -2,7 +2,6 @@
 
 mod target;
 
-use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::Path;
 
@@ -96,28 +95,30 @@ fn regular_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-#[derive(Debug)]
-struct WriteError(String);
-
-impl fmt::Display for WriteError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write to {name}: {error}")]
+struct WriteError {
+    name: String,
+    error: io::Error,
 }
-
-impl std::error::Error for WriteError {}
 
 #[cold]
 fn name_error(name: &str, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), WriteError(format!("cannot write to {name}: {error}")))
+    io::Error::new(error.kind(), WriteError { name: name.into(), error })
+}
+
+fn write_error(error: &anyhow::Error) -> Option<&WriteError> {
+    error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref())
+}
+
+/// Whether an [`Output`] has failed.
+pub(crate) fn is_write_error(error: &anyhow::Error) -> bool {
+    write_error(error).is_some()
 }
 
 /// Whether the reader of an [`Output`] has gone away, which is no fault of ours or theirs.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|error| {
-        error.kind() == io::ErrorKind::BrokenPipe
-            && error.get_ref().is_some_and(|inner| inner.is::<WriteError>())
-    })
+    write_error(error).is_some_and(|write| write.error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Writes a report to standard output, with its styles where they are wanted. A closed pipe is

@@ -142,7 +142,12 @@ impl Plain {
                 let (mut file, base) =
                     (file.try_clone()?, offset.saturating_sub(Window::MARGIN as u64));
                 file.seek(SeekFrom::Start(skip + base))?;
-                Ok(Source::Stream(Stream::new(Box::new(file), Readiness::Always, base, Encoding::Plain)))
+                Ok(Source::Stream(Stream::new(
+                    Box::new(file),
+                    Readiness::Always,
+                    base,
+                    Encoding::Plain,
+                )))
             }
         }
     }

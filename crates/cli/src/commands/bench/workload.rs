@@ -122,7 +122,8 @@ fn is_canonical(path: &Path) -> bool {
         let mut first = [0];
         File::open(path).ok()?.read_exact(&mut first).ok()?;
         let input = first[0].is_ascii_digit().then(|| Source::new(Some(path)).open().ok())??;
-        map_cases(input, &options, |_, _| Ok(()), |_| Ok(())).ok()
+        map_cases(input, &options, |_, _| Ok(()), |_| std::ops::ControlFlow::<()>::Continue(()))
+            .ok()
     };
     path.is_file() && check().is_some()
 }

@@ -4,6 +4,7 @@
 //! batches nor the threads leave a trace in it.
 
 use std::io::Write;
+use std::ops::ControlFlow::{Break, Continue};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
@@ -78,7 +79,7 @@ impl Stream<'_> {
         let spare_texts = Mutex::new(Vec::new());
         let spare_texts = || spare_texts.lock().unwrap_or_else(PoisonError::into_inner);
 
-        let deliver = |batch: Batch| -> Result<(), Halt> {
+        let mut deliver = |batch: Batch| -> Result<(), Halt> {
             let is_enough = |text| self.enough_bytes.is_some_and(|enough| bytes + text >= enough);
             let last = batch.ends.iter().find(|end| is_enough(end.0));
             let &(text_end, answers_end) = last.or(batch.ends.last()).unwrap_or(&(0, 0));
@@ -105,7 +106,8 @@ impl Stream<'_> {
             batch
         };
         let threads = thread_count(self.threads).min(MOST_THREADS);
-        if let Err(Some(error)) = ordered(threads, self.batches(), work, deliver) {
+        let deliver = |batch| deliver(batch).map_or_else(Break, Continue);
+        if let Break(Some(error)) = ordered(threads, self.batches(), work, deliver) {
             return Err(error);
         }
         Ok(output.write_all(END)?)

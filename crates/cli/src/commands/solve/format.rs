@@ -1,14 +1,12 @@
 //! Answers as the judges' lines, JSON lines or CSV.
+//!
+//! The workers write each line. They do not know a case's number, so a line of JSON or CSV gets
+//! its first two fields only when it is printed.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use dungeon_core::{Fault, Route, Size};
-use dungeon_engine::Answer;
-use dungeon_judge::internal::answer_line;
-
-use crate::output::Output;
-use crate::source::Source;
-use crate::spreadsheet::inert_path;
+use dungeon_core::internal::AnswerLine;
+use dungeon_core::{Dungeon, OutOfMemory, Route, Size, Solver};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Format {
@@ -21,154 +19,89 @@ pub(super) enum Format {
     Csv,
 }
 
-/// Lines gather until they are this long.
-const PENDING_BYTES: usize = 64 << 10;
-
-/// The judges' lines for fewer minutes than this are made once, and then copied without a branch.
-const READY_LINES: usize = 256;
-
-pub(super) struct Printer {
-    output: Output,
-    pending: Vec<u8>,
-    format: Format,
-    with_route: bool,
-    /// The name of the current file, quoted for the format.
-    file: String,
-    /// Each line padded to a fixed width, and its length. No escape takes 0 minutes, so that entry
-    /// is for the trapped.
-    ready: Box<[([u8; 31], u8); READY_LINES]>,
-}
-
-impl Printer {
-    pub(super) fn new(output: Output, format: Format, with_route: bool) -> Self {
-        let mut pending = Vec::new();
-        if format == Format::Csv {
-            pending.extend(b"file,case,levels,rows,columns,minutes");
-            pending.extend(if with_route { &b",route\n"[..] } else { b"\n" });
+impl Format {
+    /// Solves a case, and appends its line.
+    pub(super) fn append_line(
+        self,
+        with_route: bool,
+        solver: &mut Solver,
+        dungeon: &Dungeon,
+        text: &mut Vec<u8>,
+    ) -> Result<(), OutOfMemory> {
+        let route = if with_route { solver.route(dungeon)? } else { None };
+        let minutes = if with_route {
+            route.as_ref().map(|route| route.moves().len() as u64)
+        } else {
+            solver.minutes(dungeon)?
+        };
+        let Size { levels, rows, columns } = dungeon.size();
+        let mut digits = itoa::Buffer::new();
+        let number = minutes.map(|minutes| digits.format(minutes));
+        let written = match self {
+            Self::Judge => {
+                AnswerLine(minutes).append_to(text);
+                text.pop();
+                Ok(())
+            }
+            Self::Jsonl => {
+                let minutes = number.unwrap_or("null");
+                write!(text, r#","size":[{levels},{rows},{columns}],"minutes":{minutes}"#)
+            }
+            Self::Csv => write!(text, ",{levels},{rows},{columns},{}", number.unwrap_or("")),
+        };
+        written.expect("a vector takes any text");
+        if with_route {
+            self.append_route(route.as_ref(), text)?;
         }
-        let ready = Box::new([([0; 31], 0); READY_LINES]);
-        Self { output, pending, format, with_route, file: String::new(), ready }
+        text.extend_from_slice(if self == Self::Jsonl { b"}\n" } else { b"\n" });
+        Ok(())
     }
 
-    pub(super) fn begin_file(&mut self, source: &Source) {
-        let name = source.path().map_or("-".into(), |path| path.to_string_lossy());
-        self.file = match self.format {
-            Format::Judge => String::new(),
-            Format::Jsonl => serde_json::Value::from(name).to_string(),
-            Format::Csv => csv_field(inert_path(&name)),
+    fn append_route(self, route: Option<&Route>, text: &mut Vec<u8>) -> Result<(), OutOfMemory> {
+        let (before, after) = match (self, route) {
+            (Self::Judge, Some(_)) => (" ", ""),
+            (Self::Judge, None) => ("", ""),
+            (Self::Jsonl, Some(_)) => (r#","route":""#, "\""),
+            (Self::Jsonl, None) => (r#","route":null"#, ""),
+            (Self::Csv, _) => (",", ""),
         };
+        let moves = route.map_or(&[][..], Route::moves);
+        // A route can be as long as its dungeon is large. Two bytes more end the line.
+        text.try_reserve(before.len() + moves.len() + after.len() + 2)?;
+        text.extend_from_slice(before.as_bytes());
+        text.extend(moves.iter().map(|step| step.letter() as u8));
+        text.extend_from_slice(after.as_bytes());
+        Ok(())
+    }
+}
+
+/// The judges' lines for few minutes, which are copied without a branch on their length.
+///
+/// Each is padded to one width, and has its length. No escape takes 0 minutes, so the first is the
+/// line of a trapped case.
+pub(super) struct JudgeLines([([u8; 31], u8); 256]);
+
+impl JudgeLines {
+    pub(super) fn new() -> Self {
+        let mut line = Vec::new();
+        Self(std::array::from_fn(|minutes| {
+            line.clear();
+            AnswerLine((minutes > 0).then_some(minutes as u64)).append_to(&mut line);
+            let mut padded = [0; 31];
+            padded[..line.len()].copy_from_slice(&line);
+            (padded, line.len() as u8)
+        }))
     }
 
     #[inline(always)]
-    pub(super) fn answer(&mut self, case: u64, answer: &Answer) -> io::Result<()> {
-        match self.ready.get(answer.minutes.unwrap_or(0) as usize) {
-            Some((line, len @ 1..)) => {
-                let end = self.pending.len() + usize::from(*len);
-                self.pending.extend_from_slice(line);
-                self.pending.truncate(end);
+    pub(super) fn append(&self, minutes: Option<u64>, text: &mut Vec<u8>) {
+        match self.0.get(minutes.unwrap_or(0) as usize) {
+            Some((padded, len)) => {
+                let end = text.len() + usize::from(*len);
+                text.extend_from_slice(padded);
+                text.truncate(end);
             }
-            _ => self.spell(case, answer)?,
+            None => AnswerLine(minutes).append_to(text),
         }
-        if self.pending.len() >= PENDING_BYTES { self.write_pending() } else { Ok(()) }
-    }
-
-    fn spell(&mut self, case: u64, answer: &Answer) -> io::Result<()> {
-        let (first, file, out) = (self.pending.len(), &self.file, &mut self.pending);
-        let Size { levels, rows, columns } = answer.size;
-        let mut digits = itoa::Buffer::new();
-        let minutes = answer.minutes.map(|minutes| digits.format(minutes));
-        let route = answer.route.as_ref();
-        match self.format {
-            Format::Judge => {
-                out.extend(answer_line(answer.minutes).bytes());
-                if let Some(route) = route {
-                    push_route(out, " ", route, "")?;
-                }
-            }
-            Format::Jsonl => {
-                let minutes = minutes.unwrap_or("null");
-                write!(
-                    out,
-                    r#"{{"file":{file},"case":{case},"size":[{levels},{rows},{columns}],"minutes":{minutes}"#
-                )?;
-                match route {
-                    Some(route) => push_route(out, r#","route":""#, route, "\"")?,
-                    None if self.with_route => out.extend(br#","route":null"#),
-                    None => {}
-                }
-                out.push(b'}');
-            }
-            Format::Csv => {
-                write!(out, "{file},{case},{levels},{rows},{columns},{}", minutes.unwrap_or(""))?;
-                match route {
-                    Some(route) => push_route(out, ",", route, "")?,
-                    None if self.with_route => out.push(b','),
-                    None => {}
-                }
-            }
-        }
-        out.push(b'\n');
-        if self.format == Format::Judge
-            && !self.with_route
-            && let Some((line, len)) = self.ready.get_mut(answer.minutes.unwrap_or(0) as usize)
-        {
-            line[..out.len() - first].copy_from_slice(&out[first..]);
-            *len = (out.len() - first) as u8;
-        }
-        Ok(())
-    }
-
-    /// A faulty case has no `minutes` in JSON, and a word for them in CSV, so that it is never
-    /// taken for a trapped one.
-    pub(super) fn invalid(&mut self, fault: &Fault) -> io::Result<()> {
-        let (out, file, case) = (&mut self.pending, &self.file, fault.case());
-        match self.format {
-            Format::Judge => writeln!(out, "Invalid case."),
-            Format::Jsonl => {
-                let error =
-                    serde_json::Value::from(format!("{}: {}", fault.place(), fault.message()));
-                writeln!(out, r#"{{"file":{file},"case":{case},"error":{error}}}"#)
-            }
-            Format::Csv => {
-                writeln!(out, "{file},{case},,,,invalid{}", if self.with_route { "," } else { "" })
-            }
-        }
-    }
-
-    fn write_pending(&mut self) -> io::Result<()> {
-        self.output.write_all(&self.pending)?;
-        self.pending.clear();
-        Ok(())
-    }
-
-    pub(super) fn flush(&mut self) -> io::Result<()> {
-        self.write_pending()?;
-        self.output.flush()
-    }
-
-    pub(super) fn finish(mut self) -> io::Result<()> {
-        self.write_pending()?;
-        self.output.finish()
-    }
-}
-
-fn push_route(out: &mut Vec<u8>, before: &str, route: &Route, after: &str) -> io::Result<()> {
-    // A route can be as long as its dungeon is large. Two bytes more end the line.
-    out.try_reserve(before.len() + route.moves().len() + after.len() + 2)?;
-    out.extend(
-        before
-            .bytes()
-            .chain(route.moves().iter().map(|way| way.letter() as u8))
-            .chain(after.bytes()),
-    );
-    Ok(())
-}
-
-/// Quotes a file's name once, so that its many lines need no CSV writer.
-fn csv_field(name: String) -> String {
-    if name.contains([',', '"', '\n', '\r']) {
-        format!("\"{}\"", name.replace('"', "\"\""))
-    } else {
-        name
     }
 }

@@ -1,20 +1,23 @@
 //! `dungeon solve`, which is also what a bare `dungeon` does.
 
 mod format;
+mod printer;
+mod stats;
 
-use std::io;
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use dungeon_core::Search;
-use dungeon_engine::{Answer, Error, Event, Options, Shard, Summary};
-use format::{Format, Printer};
+use dungeon_engine::Shard;
+use format::{Format, JudgeLines};
+use printer::Printer;
+use stats::Stats;
 
 use crate::flags::{self, Reading};
-use crate::output::{Output, is_closed_pipe};
-use crate::progress::{Progress, Unit};
+use crate::output::{Output, is_closed_pipe, is_write_error};
+use crate::scan::Scan;
 use crate::source::Source;
 use crate::{Status, terminal};
 
@@ -68,7 +71,7 @@ enum SearchFlag {
 }
 
 impl Args {
-    fn options(&self) -> anyhow::Result<Options> {
+    fn scan(&self) -> anyhow::Result<Scan> {
         if self.shard.is_some() {
             ensure!(
                 self.format == Format::Judge,
@@ -79,160 +82,75 @@ impl Args {
                 "cannot take a shard of several files: the shards' answers would not join in order"
             );
         }
-        let mut options = self.reading.options();
+        let mut scan = self.reading.scan();
+        let options = &mut scan.options;
         options.keep_going = self.keep_going;
-        options.route = self.route;
         options.cases = self.case.clone();
         options.shard = self.shard;
         options.search = match self.search {
             SearchFlag::Auto => Search::Auto,
             SearchFlag::Bfs => Search::Bfs,
         };
-        Ok(options)
+        Ok(scan)
+    }
+
+    fn solve(&self, scan: &Scan, source: &Source, printer: &mut Printer) -> anyhow::Result<()> {
+        printer.begin_file(source)?;
+        let Self { format, route, .. } = *self;
+        if format != Format::Judge || route {
+            return scan.run(
+                source,
+                |solver, case, text| format.append_line(route, solver, case, text),
+                printer,
+            );
+        }
+        let lines = JudgeLines::new();
+        scan.run(
+            source,
+            #[inline(always)]
+            |solver, case, text| solver.minutes(case).map(|minutes| lines.append(minutes, text)),
+            printer,
+        )
     }
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let began = Instant::now();
-    let (options, sources) = (args.options()?, Source::all(&args.files));
+    let stats = args.stats.then(Stats::new);
+    let scan = args.scan()?;
+    let sources = Source::all(&args.files);
     let output = Output::create(args.output.as_deref(), &sources)?;
-    let mut run = Run {
-        shares_terminal: output.is_terminal(),
-        printer: Printer::new(output, args.format, args.route),
-        quiet: args.reading.quiet,
-        is_complete: true,
-        totals: Totals::default(),
-    };
-    let written = run.solve_all(&sources, &options).and_then(|()| match run.is_complete {
-        true => run.printer.finish(),
-        false => run.printer.flush(),
-    });
-    let has_failed = !run.is_complete || run.totals.invalid > 0;
-    match written.map_err(anyhow::Error::from) {
+    let mut printer = Printer::new(output, args.format, args.route, stats);
+    printer.print_header()?;
+
+    // What is wrong with a file is reported here. Only the output's failure is passed on.
+    let mut is_complete = true;
+    let mut written = Ok(());
+    for source in &sources {
+        match args.solve(&scan, source, &mut printer) {
+            Ok(()) => {}
+            Err(error) if is_write_error(&error) => written = Err(error),
+            Err(error) => {
+                is_complete = false;
+                written = printer.output.flush().map_err(anyhow::Error::from);
+                terminal::report(&error);
+            }
+        }
+        if written.is_err() || !is_complete && !args.keep_going {
+            break;
+        }
+    }
+    if written.is_ok() {
+        let ended = if is_complete { printer.output.finish() } else { printer.output.flush() };
+        written = ended.map_err(anyhow::Error::from);
+    }
+    let has_failed = !is_complete || printer.has_invalid;
+    match written {
         // A closed pipe does not undo what has been reported.
         Err(error) if has_failed && is_closed_pipe(&error) => {}
         written => written?,
     }
-    if args.stats {
-        run.totals.report(began.elapsed());
+    if let Some(stats) = printer.stats {
+        terminal::note(stats);
     }
     Ok(if has_failed { Status::Trouble } else { Status::Success })
-}
-
-struct Run {
-    printer: Printer,
-    /// Whether answers go to the terminal, where they must not mix with the progress bar.
-    shares_terminal: bool,
-    quiet: bool,
-    /// Whether every file has been read to its end.
-    is_complete: bool,
-    totals: Totals,
-}
-
-impl Run {
-    /// Reports whatever is wrong with the files, and fails only if the output does.
-    fn solve_all(&mut self, sources: &[Source], options: &Options) -> io::Result<()> {
-        for source in sources {
-            let error = match source.open().map(|input| self.solve(source, input, options)) {
-                Ok(Ok(())) => continue,
-                Ok(Err(Error::Sink(error))) => return Err(error),
-                Ok(Err(error)) => source.error(error),
-                Err(error) => error,
-            };
-            self.is_complete = false;
-            let flushed = self.printer.flush();
-            terminal::report(&error);
-            flushed?;
-            if !options.keep_going {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn solve(
-        &mut self,
-        source: &Source,
-        input: dungeon_engine::Input,
-        options: &Options,
-    ) -> Result<(), Error> {
-        let mut progress = Progress::new(Unit::Bytes, self.quiet);
-        self.printer.begin_file(source);
-        let bytes_before = self.totals.bytes;
-        let summary: Summary = dungeon_engine::solve(
-            input,
-            options,
-            #[inline(always)]
-            |event| match event {
-                Event::Case { number, value } => {
-                    self.totals.cases += 1;
-                    self.totals.escaped += u64::from(value.minutes.is_some());
-                    if self.shares_terminal {
-                        progress.hide();
-                    }
-                    self.printer.answer(number, &value)
-                }
-                Event::Progress { done, total } => {
-                    self.totals.bytes = bytes_before + done;
-                    if self.shares_terminal {
-                        self.printer.flush()?;
-                    }
-                    progress.update(done, total);
-                    Ok(())
-                }
-                event => self.on_rare_event(event, source, &mut progress),
-            },
-        )?;
-        self.totals.bytes = bytes_before + summary.bytes;
-        Ok(())
-    }
-
-    #[cold]
-    fn on_rare_event(
-        &mut self,
-        event: Event<Answer>,
-        source: &Source,
-        progress: &mut Progress,
-    ) -> io::Result<()> {
-        let flushed = self.printer.flush();
-        match event {
-            Event::Invalid(fault) => {
-                self.totals.invalid += 1;
-                progress.hide();
-                terminal::report(&source.fault(&fault));
-                self.printer.invalid(&fault)?;
-            }
-            Event::Warning(warning) if !self.quiet => {
-                progress.hide();
-                source.warn(&warning);
-            }
-            _ => {}
-        }
-        flushed
-    }
-}
-
-#[derive(Default)]
-struct Totals {
-    cases: u64,
-    escaped: u64,
-    invalid: u64,
-    bytes: u64,
-}
-
-impl Totals {
-    fn report(&self, time: Duration) {
-        let Self { cases, escaped, invalid, bytes } = *self;
-        let seconds = time.as_secs_f64();
-        let invalid_line =
-            if invalid > 0 { format!("invalid: {invalid}\n") } else { String::new() };
-        terminal::note(format_args!(
-            "cases: {}\nescaped: {escaped}\ntrapped: {}\n{invalid_line}bytes: {bytes}\n\
-             time: {seconds:.4} s\nthroughput: {:.1} MB/s, {:.0} cases/s",
-            cases + invalid,
-            cases - escaped,
-            bytes as f64 / 1e6 / seconds,
-            cases as f64 / seconds,
-        ));
-    }
 }

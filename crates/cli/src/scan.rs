@@ -1,0 +1,125 @@
+//! The one loop over the events of a case file. It shows faults, warnings and progress.
+
+use std::io;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver};
+use dungeon_engine::internal::collect_cases;
+use dungeon_engine::{Event, Options};
+
+use crate::progress::{Progress, Unit};
+use crate::source::Source;
+use crate::terminal;
+
+/// Whether to go on with a file.
+pub(crate) type Flow = anyhow::Result<ControlFlow<()>>;
+
+/// What a command does with a file, in the order of its cases.
+pub(crate) trait Sink<T> {
+    /// Takes the results of some sound cases in a row. The first of them has this number.
+    fn cases(&mut self, first: u64, results: &mut Vec<T>) -> Flow;
+
+    /// Takes a faulty case under `keep_going`, after it has been reported.
+    fn invalid(&mut self, _: &Fault) -> Flow {
+        Ok(Continue(()))
+    }
+
+    /// Writes out what it holds, because a message or a wait for input comes next.
+    fn write_out(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Learns how many bytes of text have been read so far.
+    fn advance(&mut self, _bytes: u64) {}
+}
+
+/// A function takes one result at a time.
+impl<T, F: FnMut(T) -> Flow> Sink<T> for F {
+    fn cases(&mut self, _: u64, results: &mut Vec<T>) -> Flow {
+        for result in results.drain(..) {
+            if self(result)?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+}
+
+/// How to read case files.
+#[derive(Clone, Debug)]
+pub(crate) struct Scan {
+    pub(crate) options: Options,
+    pub(crate) shows_warnings: bool,
+    pub(crate) shows_progress: bool,
+}
+
+impl Scan {
+    pub(crate) fn new(quiet: bool) -> Self {
+        Self { options: Options::default(), shows_warnings: !quiet, shows_progress: !quiet }
+    }
+
+    /// Does `task` for each case in parallel, and hands the results to `each` in order.
+    pub(crate) fn each_case<T: Send>(
+        &self,
+        source: &Source,
+        task: impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory> + Sync,
+        mut each: impl FnMut(T) -> Flow,
+    ) -> anyhow::Result<()> {
+        self.run(source, |solver, case, all| task(solver, case).map(|it| all.push(it)), &mut each)
+    }
+
+    /// Has `task` append the results of each case in parallel, and hands them to the sink.
+    pub(crate) fn run<T: Send>(
+        &self,
+        source: &Source,
+        task: impl Fn(&mut Solver, &Dungeon, &mut Vec<T>) -> Result<(), OutOfMemory> + Sync,
+        sink: &mut impl Sink<T>,
+    ) -> anyhow::Result<()> {
+        let input = source.open()?;
+        let mut progress = Progress::new(Unit::Bytes, !self.shows_progress);
+        let flow = collect_cases(input, &self.options, task, |event| {
+            match self.handle(event, source, sink, &mut progress) {
+                Ok(flow) => flow.map_break(Ok),
+                Err(error) => Break(Err(error)),
+            }
+        });
+        match flow.map_err(|error| source.error(error))? {
+            Continue(summary) => sink.advance(summary.bytes),
+            Break(outcome) => outcome?,
+        }
+        Ok(())
+    }
+
+    fn handle<T>(
+        &self,
+        event: Event<&mut Vec<T>>,
+        source: &Source,
+        sink: &mut impl Sink<T>,
+        progress: &mut Progress,
+    ) -> Flow {
+        match event {
+            Event::Case { number, value } => return sink.cases(number, value),
+            Event::Invalid(fault) => {
+                // The fault counts even if the output has failed.
+                let flushed = sink.write_out();
+                progress.hide();
+                terminal::report(&source.fault(&fault));
+                let flow = sink.invalid(&fault);
+                flushed?;
+                return flow;
+            }
+            Event::Warning(warning) if self.shows_warnings => {
+                sink.write_out()?;
+                progress.hide();
+                terminal::warn(format_args!("{}: {warning}", source.name()));
+            }
+            Event::Progress { done, total } => {
+                sink.advance(done);
+                progress.update(done, total);
+            }
+            Event::Waiting => sink.write_out()?,
+            _ => {}
+        }
+        Ok(Continue(()))
+    }
+}
