@@ -67,6 +67,9 @@ pub(crate) fn hints(failure: &TestRun, probed: &TestRun, max_side: usize) -> Vec
 }
 
 fn lines(test: &TestRun) -> Vec<String> {
+    if test.verdict() == Verdict::Accepted {
+        return test.answers.iter().map(|&minutes| answer_line(minutes)).collect();
+    }
     let text = String::from_utf8_lossy(&test.judgement.output);
     text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect()
 }
