@@ -41,9 +41,11 @@ fn accepted_forms_read_silently_like_the_clean_file() {
 #[test]
 fn doubtful_forms_are_read_with_one_warning() {
     let warnings = [
+        "line 21, column 1: there is no closing '0 0 0' before the sample's output",
         "line 1, column 1: the header says 3 levels of 2 rows",
         "line 21, column 1: there is no closing '0 0 0'",
         "line 22, column 1: the text after '0 0 0' is ignored",
+        "line 1, column 1: the text before the first header",
         "line 1, column 1: the text before the first header",
     ];
     assert_eq!(inputs("warn").len(), warnings.len());

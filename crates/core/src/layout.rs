@@ -6,12 +6,11 @@
 
 use crate::{OutOfMemory, Position, Size};
 
-/// Bytes after the last level, so that a whole vector can be loaded from any cell. They are zeros,
-/// except in a compact layout.
+/// Bytes after the last level, so that a whole vector can be loaded from any cell. They are zeros.
 pub(crate) const SLACK: usize = 64;
 
-/// The most bits in a compact layout.
-pub(crate) const COMPACT_BITS: usize = 127;
+/// The most 64-bit words in a compact layout.
+pub(crate) const COMPACT_WORDS: usize = 8;
 
 /// The most bytes in a grid. No index can overflow then, in the text or in any kernel.
 const MOST_BYTES: usize = usize::MAX >> 8;
@@ -25,8 +24,8 @@ pub(crate) struct Layout {
     pub(crate) row: usize,
     /// The step from a level to the next, in bits.
     pub(crate) level: usize,
-    /// A tiny case keeps the layout of its own text, with the line ends as rock, and so fits in
-    /// two registers. It has no row of rock between its levels.
+    /// A small case keeps the layout of its own text, with the white space as rock, and so fits in
+    /// a few registers. It has no row of rock between its levels.
     pub(crate) is_compact: bool,
 }
 
@@ -48,6 +47,20 @@ impl Layout {
         Ok(Self { row: row * 8, level: level * 8, is_compact: false })
     }
 
+    /// The layout of a text with these steps, if it is small enough. A step by a row then crosses
+    /// at most one edge between words, and a step by a level at most two.
+    pub(crate) fn compact(size: Size, row: usize, level: usize) -> Option<Self> {
+        let layout = Self { row, level, is_compact: true };
+        let has_short_steps = row < 64 && (level < 128 || size.levels == 1);
+        (has_short_steps && layout.compact_words(size) <= COMPACT_WORDS).then_some(layout)
+    }
+
+    /// The words that hold the levels of a compact layout.
+    #[inline(always)]
+    pub(crate) fn compact_words(self, size: Size) -> usize {
+        (self.level * size.levels).div_ceil(64)
+    }
+
     /// The length of the whole grid.
     #[inline]
     pub(crate) fn bytes(self, size: Size) -> usize {
@@ -64,37 +77,4 @@ impl Layout {
         let in_level = index % self.level;
         Position::new(index / self.level, in_level / self.row, in_level % self.row)
     }
-}
-
-/// A bit at every multiple of `period`, which is at most [`COMPACT_BITS`].
-#[inline(always)]
-pub(crate) fn every(period: usize) -> u128 {
-    static COMBS: [u128; 128] = {
-        let mut combs = [0; 128];
-        let mut period = 1;
-        while period < 128 {
-            let mut bit = 0;
-            while bit < 128 {
-                combs[period] |= 1 << bit;
-                bit += period;
-            }
-            period += 1;
-        }
-        combs
-    };
-    COMBS[period % 128]
-}
-
-/// The lowest `count` bits, up to [`COMPACT_BITS`]. A load is cheaper than a shift of this width.
-#[inline(always)]
-pub(crate) fn first(count: usize) -> u128 {
-    static MASKS: [u128; 128] = {
-        let (mut masks, mut count) = ([0; 128], 0);
-        while count < 128 {
-            masks[count] = (1 << count) - 1;
-            count += 1;
-        }
-        masks
-    };
-    MASKS[count % 128]
 }

@@ -125,7 +125,7 @@ fn every_dungeon_of_up_to_ten_cells() {
 
 /// A tiny case followed by enough text for the reader to take it in one go.
 fn parsed(plain: &Plain, line_end: &str, gap: &str) -> Dungeon {
-    let text = format!("{}0 0 0{}", plain.text(line_end, gap), " ".repeat(128));
+    let text = format!("{}0 0 0{}", plain.text(line_end, gap), " ".repeat(600));
     parse(&text).unwrap().remove(0)
 }
 

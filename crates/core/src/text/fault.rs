@@ -137,6 +137,8 @@ pub struct Warning {
 pub(super) enum WarningKind {
     NoTerminator,
     TextAfterTerminator,
+    PastedAnswers,
+    GaveUp,
     Title,
     SwappedSides(Size),
 }
@@ -160,6 +162,12 @@ impl Warning {
                 "there is no closing '0 0 0'; the file may be cut off".into()
             }
             WarningKind::TextAfterTerminator => "the text after '0 0 0' is ignored".into(),
+            WarningKind::PastedAnswers => {
+                "there is no closing '0 0 0' before the sample's output, which is ignored".into()
+            }
+            WarningKind::GaveUp => {
+                "no header has come for many megabytes since the fault; the rest is not read".into()
+            }
             WarningKind::Title => "the text before the first header is skipped as a title".into(),
             WarningKind::SwappedSides(Size { levels, rows, .. }) => format!(
                 "the header says {levels} levels of {rows} rows, but empty lines mark {rows} \

@@ -1,7 +1,7 @@
 //! The text format: `docs/format.md` is its specification.
 //!
 //! [`Reader`] is a state machine that takes one symbol at a time and defines what every input
-//! means. Wherever the text has the usual layout it skips ahead with the vectorised code in
+//! means. Wherever the text is spaced regularly it skips ahead with the vectorised code in
 //! [`fast`], which accepts only what the machine would, and leaves every fault to it.
 
 mod answer;
@@ -89,7 +89,7 @@ pub struct Window<'a> {
 
 impl<'a> Window<'a> {
     /// How far a reader may look behind and ahead of where it is.
-    pub const MARGIN: usize = 128;
+    pub const MARGIN: usize = 1024;
 
     /// A window on all of an input.
     pub fn whole(text: &'a [u8]) -> Self {

@@ -1,5 +1,6 @@
 //! A case that is being read. Its grid grows as its rows arrive.
 
+use super::fast::Spacing;
 use super::fault::Problem;
 use super::place::Place;
 use super::symbol::Endpoint;
@@ -81,10 +82,30 @@ impl PartialCase {
     #[inline]
     pub(super) fn end_row(&mut self) {
         let Position { level, row, .. } = self.next;
-        self.next = match row + 1 == self.size().rows {
-            true => Position::new(level + 1, 0, 0),
-            false => Position::new(level, row + 1, 0),
+        self.next = if row + 1 == self.size().rows {
+            Position::new(level + 1, 0, 0)
+        } else {
+            Position::new(level, row + 1, 0)
         };
+    }
+
+    /// Moves on to the row `reached`, over rows with this spacing, and notes their empty lines.
+    #[inline(always)]
+    pub(super) fn pass_rows(&mut self, reached: Position, spacing: &Spacing<'_>) {
+        let rows = self.size().rows;
+        let first = self.next;
+        self.next = reached;
+        // Three regular empty lines at most show that nothing is swapped.
+        if spacing.row_gap.has_empty_line() {
+            let passed = first.level * rows + first.row + 1..=self.rows_read();
+            let has_empty_line =
+                |read: &usize| !read.is_multiple_of(rows) || spacing.level_gap.has_empty_line();
+            passed.filter(has_empty_line).take(3).for_each(|read| self.note_empty_line(read));
+        } else if spacing.level_gap.has_empty_line() {
+            (first.level + 1..reached.level + 1)
+                .take(2)
+                .for_each(|level| self.note_empty_line(level * rows));
+        }
     }
 
     /// Notes an empty line after this many rows.

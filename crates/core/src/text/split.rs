@@ -41,7 +41,8 @@ fn is_header(text: &[u8], at: usize) -> bool {
     if !text[at].is_ascii_digit() {
         return false;
     }
-    // Looking no further back than the margin makes the result the same in every window.
+    // Looking no further back than the margin makes the result the same in every window. That is
+    // room for a row and an empty line that are both padded to the width of a terminal.
     let behind = &text[at.saturating_sub(Window::MARGIN)..at];
     let before = trim_end(behind);
     before.len() < behind.len()

@@ -11,6 +11,9 @@ pub(super) const CTRL_Z: u8 = 0x1a;
 /// No 64-bit number has more digits.
 pub(super) const MAX_DIGITS: usize = 20;
 
+/// How much of a word is looked at ahead of reading it.
+const MAX_WORD: usize = 64;
+
 /// One of the two cells that every case has once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Endpoint {
@@ -88,7 +91,19 @@ fn first_char(text: &[u8]) -> Option<char> {
 /// The word that `text` begins with. An endless one is judged by its beginning.
 pub(super) fn first_word(text: &[u8]) -> &[u8] {
     let ends_here = |&at: &usize| Symbol::first(&text[at..]).0.ends_word();
-    &text[..(0..Window::MARGIN / 2).find(ends_here).unwrap_or(Window::MARGIN / 2)]
+    &text[..(0..MAX_WORD).find(ends_here).unwrap_or(MAX_WORD)]
+}
+
+/// Whether the rest of the line has only cells and spaces. An endless one is judged by its beginning.
+pub(super) fn is_line_of_cells(text: &[u8]) -> bool {
+    let mut at = 0;
+    while at < Window::MARGIN / 2 {
+        match Symbol::first(&text[at..]) {
+            (Symbol::Cell(_) | Symbol::Space, len) => at += len,
+            (symbol, _) => return symbol.ends_word(),
+        }
+    }
+    true
 }
 
 pub(super) fn is_number(word: &[u8]) -> bool {

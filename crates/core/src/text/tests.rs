@@ -2,6 +2,7 @@
 
 use super::transcript::TranscriptItem;
 use super::*;
+use crate::Size;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;
 
@@ -25,52 +26,83 @@ fn read_every_way(text: &[u8], form: Form, dice: &mut Dice) -> Vec<TranscriptIte
     expected
 }
 
+/// A few cases. The last is long, because the fast paths keep away from the end of a text.
 fn random_cases(dice: &mut Dice) -> Vec<Plain> {
-    let case = |dice: &mut Dice| {
-        let most = dice.pick(&[30, 100, 1500]);
+    let mut sizes = Vec::new();
+    for _ in 0..dice.below(6) {
+        let most = dice.pick(&[30, 100, 400, 1500]);
         let size = dice.size(most);
-        Plain::random(dice, size)
-    };
-    (0..1 + dice.below(6)).map(|_| case(dice)).collect()
+        // A case of the same size as the one before it is held against that one's template.
+        sizes.extend(vec![size; dice.pick(&[1, 1, 2])]);
+    }
+    sizes.push(dice.pick(&[Size::new(1, 1, 2), Size::new(3, 5, 40), Size::new(2, 300, 1)]));
+    sizes.into_iter().map(|size| Plain::random(dice, size)).collect()
 }
 
-const LAYOUTS: [(&str, &str); 9] = [
-    ("\n", "\n"),
-    ("\n", ""),
-    ("\r\n", "\r\n"),
-    ("\r\n", ""),
-    ("\r", "\r"),
-    ("\n  ", "\n"),
-    (" \t\n", "\u{a0}\n"),
-    ("\n", "\n\n"),
-    (" ", ""),
+/// What may stand between two cells, after a row or a header, and after a level's last row.
+type Style = (&'static str, &'static [&'static str], &'static [&'static str]);
+
+const STYLES: [Style; 16] = [
+    ("", &["\n"], &["\n\n"]),
+    ("", &["\n"], &["\n"]),
+    ("", &["\r\n"], &["\r\n\r\n"]),
+    ("", &["\r"], &["\r\r"]),
+    ("", &["\r", "\r", "\r", "\r\n"], &["\r\r", "\r\r\n"]),
+    ("", &[" \r\n  "], &[" \r\n\n  "]),
+    ("", &[" \t\n"], &["\n\u{a0}\n"]),
+    ("", &["\n\n"], &["\n\n\n"]),
+    ("", &["\n            "], &["\n\n            "]),
+    ("", &[" "], &[" "]),
+    ("", &[" "], &["\n "]),
+    ("", &["\n  "], &["\n"]),
+    ("", &["\n"], &[" "]),
+    ("", &["\n", "\n", "\n", " \n", "\r\n", "\t"], &["\n\n", "\n", " "]),
+    (" ", &["\n"], &["\n\n"]),
+    (" ", &[" \r\n"], &[" \r\n\r\n"]),
 ];
 
-fn file(cases: &[Plain], (line_end, gap): (&str, &str)) -> Vec<u8> {
-    let text: String = cases.iter().map(|case| case.text(line_end, gap)).collect();
-    format!("{text}0 0 0{line_end}").into_bytes()
+fn file(
+    cases: &[Plain],
+    (between_cells, after_row, after_level): Style,
+    dice: &mut Dice,
+) -> Vec<u8> {
+    let mut text = Vec::new();
+    for Plain { size, cells } in cases {
+        text.extend(format!("{} {} {}", size.levels, size.rows, size.columns).bytes());
+        text.extend(dice.pick(after_row).bytes());
+        for (number, row) in (1usize..).zip(cells.chunks(size.columns)) {
+            text.extend(row.chunks(1).collect::<Vec<_>>().join(between_cells.as_bytes()));
+            let gaps = if number.is_multiple_of(size.rows) { after_level } else { after_row };
+            text.extend(dice.pick(gaps).bytes());
+        }
+    }
+    text.extend(format!("0 0 0{}", after_row[0]).bytes());
+    text
 }
 
 #[test]
-fn every_layout_gives_the_same_dungeons() {
+fn every_style_gives_the_same_dungeons() {
     let mut dice = Dice::new(1);
     rayon::scope(|_| {
-        for round in 0..900 {
-            let (cases, layout) = (random_cases(&mut dice), LAYOUTS[round % LAYOUTS.len()]);
-            let text = file(&cases, layout);
+        for style in STYLES.into_iter().cycle().take(1000) {
+            let cases = random_cases(&mut dice);
+            let text = file(&cases, style, &mut dice);
             let expected: Vec<_> =
                 cases.iter().map(|case| TranscriptItem::Case(case.dungeon())).collect();
-            assert_eq!(read_every_way(&text, Form::Tolerant, &mut dice), expected);
-            let is_canonical = read_every_way(&text, CANONICAL, &mut dice) == expected;
-            assert_eq!(is_canonical, layout == LAYOUTS[0]);
+            let mut items = read_every_way(&text, Form::Tolerant, &mut dice);
+            // Empty lines at random may look like swapped sides.
+            items.retain(|item| style.2.len() == 1 || !matches!(item, TranscriptItem::Warning(_)));
+            assert_eq!(items, expected);
+            let is_valid = read_every_way(&text, CANONICAL, &mut dice) == expected;
+            assert_eq!(is_valid, text == file(&cases, STYLES[0], &mut dice));
         }
     });
 }
 
 fn mutate(text: &mut Vec<u8>, dice: &mut Dice) {
     let pieces = [
-        "", "", "\n", "\r", " ", ".", "#", "S", "E", "s", "0", "1", "-", "\u{a0}", "…", "\0",
-        "\x1a",
+        "", "", "\n", "\n\n", "\r", " ", ".", "#", "S", "E", "s", "0", "1", "-", "\u{a0}", "…",
+        "\0", "\x1a",
     ];
     let at = dice.below(text.len() + 1);
     let removed = dice.pick(&[0, 1, 1, 1, 3, 40]).min(text.len() - at);
@@ -84,8 +116,8 @@ fn damaged_text_is_read_alike_by_every_path() {
     let mut dice = Dice::new(2);
     rayon::scope(|_| {
         for _ in 0..4000 {
-            let layout = dice.below(2 * LAYOUTS.len()).saturating_sub(LAYOUTS.len());
-            let mut text = file(&random_cases(&mut dice), LAYOUTS[layout]);
+            let style = dice.below(STYLES.len() + 6).saturating_sub(6);
+            let mut text = file(&random_cases(&mut dice), STYLES[style], &mut dice);
             for _ in 0..=dice.below(3) {
                 mutate(&mut text, &mut dice);
             }
@@ -147,4 +179,70 @@ fn a_dungeon_parses_from_exactly_one_case() {
             "expected a text with exactly one case"
         );
     }
+}
+
+/// The messages of the faults and warnings, with `case` for each case.
+fn messages(text: &str, form: Form) -> Vec<String> {
+    let message = |item| match item {
+        TranscriptItem::Case(_) => "case".to_owned(),
+        TranscriptItem::Fault(fault) => fault.message(),
+        TranscriptItem::Warning(warning) => warning.message(),
+    };
+    read_every_way(text.as_bytes(), form, &mut Dice::new(5)).into_iter().map(message).collect()
+}
+
+#[track_caller]
+fn assert_messages(found: &[String], parts: &[&str]) {
+    let all_fit = found.iter().zip(parts).all(|(message, part)| message.contains(part));
+    assert!(all_fit && found.len() == parts.len(), "{found:?}");
+}
+
+#[test]
+fn a_line_before_the_first_header_is_a_title_unless_it_is_all_cells() {
+    let read = |line: &str| messages(&format!("{line}\n1 1 2\nSE\n0 0 0\n"), Form::Tolerant);
+    for title in ["# my test", "#### Case 1 ####", "... and more", "S to E", "# 2 3 4"] {
+        assert_messages(&read(title), &["title", "case"]);
+    }
+    for row in ["S..#", "# . . E ", &"#".repeat(5000)] {
+        assert_messages(&read(row), &["found a row of cells", "case"]);
+    }
+}
+
+#[test]
+fn pasted_answers_end_the_cases() {
+    for heading in ["Sample Output", "  sample output 1:", "예제 출력 1"] {
+        let read =
+            |case, form| messages(&format!("{case}\n\n{heading}\nEscaped in 1 minute(s).\n"), form);
+        assert_messages(&read("1 1 2\nSE", Form::Tolerant), &["case", "sample's output"]);
+        assert_messages(&read("1 1 2\nSX", Form::Tolerant), &["'X'", "sample's output"]);
+        assert_messages(&read("1 2 2\nSE", Form::Tolerant), &["ends inside", "sample's output"]);
+        assert!(read("1 1 2\nSE", CANONICAL).last().unwrap().contains("closing '0 0 0'"));
+    }
+}
+
+#[test]
+fn endless_input_after_a_fault_ends() {
+    let inputs = [
+        (Form::Tolerant, "", "\0"),
+        (Form::Tolerant, "1 1 2\nSE\n\n", "\0"),
+        (CANONICAL, "", "yes\n"),
+        (CANONICAL, "1 1 2\nSE", "#"),
+        (CANONICAL, "1 1 2\nSE", "\n"),
+    ];
+    for (form, beginning, repeated) in inputs {
+        let text = beginning.to_owned() + &repeated.repeat((17 << 20) / repeated.len());
+        let window = Window { is_last: false, ..Window::whole(text.as_bytes()) };
+        let mut reader = Reader::new(Rules { form, ..Rules::default() });
+        let mut events = std::iter::repeat_with(|| reader.next(&window));
+        let last = events.find(|event| matches!(event, ReadEvent::Done | ReadEvent::NeedInput));
+        assert!(matches!(last, Some(ReadEvent::Done)), "{beginning:?} {repeated:?}");
+    }
+}
+
+#[test]
+fn headers_are_found_after_padded_lines() {
+    let text: String =
+        ["1 1 2", "SE", ""].repeat(3).iter().map(|line| format!("{line:200}\n")).collect();
+    let window = Window::whole(text.as_bytes());
+    assert_eq!((window.first_header(1), window.last_header(1)), (Some(603), Some(1206)));
 }

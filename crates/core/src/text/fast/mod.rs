@@ -1,61 +1,28 @@
-//! Vectorised reading of text that has the usual layout. Every byte is checked, and whatever does
-//! not fit is left untouched for the state machine.
+//! Vectorised reading of text that is spaced regularly. Every byte is checked, and whatever does
+//! not fit is left for the state machine.
 
+mod bands;
+mod classify;
 mod compact;
 mod rows;
-mod template;
+mod spacing;
 
-pub(super) use compact::read_compact;
-use fearless_simd::{Simd, prelude::*, u8x64};
-pub(super) use rows::{Ends, Rows};
+pub(crate) use classify::open_cells;
+pub(super) use compact::Templates;
+pub(super) use rows::{Ends, RowReader};
+pub(super) use spacing::{Gap, Spacing};
 
-use crate::{Size, bits};
+use super::Form;
+use crate::Size;
 
-/// The processor's own prefetching stops at the end of each page.
-const PREFETCH_BYTES: usize = 4096;
-
-/// How the rows of a case are laid out in its text.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Lines {
-    /// The bytes in a line end: 1 for LF, 2 for CRLF.
-    pub(super) line_end: usize,
-    /// The bytes after each level: a line end, or none.
-    pub(super) gap: usize,
-}
-
-impl Lines {
-    pub(super) const CANONICAL: Self = Self { line_end: 1, gap: 1 };
-
-    /// Guesses from the next row and from the end of its level. A wrong guess only costs time.
-    #[inline(always)]
-    pub(super) fn guess(text: &[u8], columns: usize, rows_left_in_level: usize) -> Self {
-        let line_end = if text.get(columns) == Some(&b'\r') { 2 } else { 1 };
-        let after_level = text.get((columns + line_end) * rows_left_in_level);
-        Self {
-            line_end,
-            gap: if after_level.is_some_and(|&byte| byte > b' ') { 0 } else { line_end },
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn row_bytes(self, size: Size) -> usize {
-        size.columns + self.line_end
-    }
-
-    #[inline(always)]
-    pub(super) fn level_bytes(self, size: Size) -> usize {
-        self.row_bytes(size) * size.rows + self.gap
-    }
-}
-
-/// Reads a header of three short numbers without leading zeros, with single spaces between them
-/// and a line end after them. Returns the size and the header's length.
+/// Reads a header of three numbers below 10,000 without leading zeros, each followed by one
+/// character of white space. Returns the size, and the length up to the last digit.
 #[inline(always)]
-pub(super) fn read_header(text: &[u8], allow_crlf: bool) -> Option<(Size, usize)> {
+pub(super) fn read_header(text: &[u8], form: Form) -> Option<(Size, usize)> {
     let text = text.first_chunk::<16>()?;
     let mut at = 0;
     let mut sides = [0; 3];
-    for (index, side) in sides.iter_mut().enumerate() {
+    for (side, usual_space) in sides.iter_mut().zip(*b"  \n") {
         let first @ b'1'..=b'9' = text[at] else { return None };
         *side = usize::from(first - b'0');
         at += 1;
@@ -64,34 +31,13 @@ pub(super) fn read_header(text: &[u8], allow_crlf: bool) -> Option<(Size, usize)
             *side = *side * 10 + usize::from(digit - b'0');
             at += 1;
         }
-        at += usize::from(index == 2 && allow_crlf && text[at] == b'\r');
-        if text[at] != b"  \n"[index] {
-            return None;
+        if text[at] != usual_space {
+            let ends_line = text[at] == b'\r' && usual_space == b'\n';
+            if form != Form::Tolerant || !(ends_line || matches!(text[at], b' ' | b'\t')) {
+                return None;
+            }
         }
         at += 1;
     }
-    Some((Size::new(sides[0], sides[1], sides[2]), at))
-}
-
-/// Looks at the first `count` bytes, at most 64. Returns a bit for each that is `.`, and a bit for
-/// each that is neither `.` nor `#`.
-#[inline(always)]
-pub(crate) fn open_cells<S: Simd>(simd: S, text: &[u8], count: usize) -> (u64, u64) {
-    let (open, plain) = match text.first_chunk() {
-        Some(block) => classify(simd, block),
-        None => {
-            let mut block = [0; 64];
-            block[..text.len()].copy_from_slice(text);
-            classify(simd, &block)
-        }
-    };
-    (open & bits::low(count), !plain & bits::low(count))
-}
-
-/// A bit for each `.`, and a bit for each `.` or `#`.
-#[inline(always)]
-fn classify<S: Simd>(simd: S, block: &[u8; 64]) -> (u64, u64) {
-    let block = u8x64::from_slice(simd, block);
-    let open = block.simd_eq(b'.');
-    (open.to_bitmask(), (open | block.simd_eq(b'#')).to_bitmask())
+    Some((Size::from_sides(sides), at - 1))
 }

@@ -1,11 +1,18 @@
 //! The text that belongs to no case: a title, what follows a fault, and what follows `0 0 0`.
 
 use super::{ReadEvent, Reader, Section, StepResult, warn};
+use crate::Position;
 use crate::text::Window;
 use crate::text::fault::{Problem, WarningKind};
 use crate::text::symbol::{
-    BYTE_ORDER_MARK, CTRL_Z, CellKind, Symbol, first_word, is_number, is_signed_number,
+    BYTE_ORDER_MARK, CTRL_Z, Symbol, first_word, is_line_of_cells, is_number, is_signed_number,
 };
+
+/// The bytes that are searched for a header after a fault, so that an endless input ends.
+const MAX_SKIPPED_BYTES: u64 = 16 << 20;
+
+/// What UVa and POJ, AcWing and Baekjoon put above the sample's answers.
+const OUTPUT_HEADINGS: [&str; 3] = ["Sample Output", "输出样例", "예제 출력"];
 
 impl Reader {
     pub(super) fn before_first_header(
@@ -29,12 +36,14 @@ impl Reader {
         } else if self.is_canonical() {
             Err(self.not_canonical(window, "a header 'L R C'"))
         } else if self.offset == 0 && word.starts_with(BYTE_ORDER_MARK) {
-            self.pass_lines(BYTE_ORDER_MARK.len(), 0);
+            self.offset = BYTE_ORDER_MARK.len() as u64;
+            self.line_start = self.offset;
             Ok(None)
-        } else if word.iter().all(|&byte| CellKind::of(byte).is_some()) {
-            match has_title {
-                true => Err(self.fault_at_mark(window, Problem::TitleForHeader(self.place()))),
-                false => Err(self.fault_here(window, Problem::RowBeforeHeader)),
+        } else if is_line_of_cells(self.rest(window)) {
+            if has_title {
+                Err(self.fault_at_mark(window, Problem::TitleForHeader(self.place())))
+            } else {
+                Err(self.fault_here(window, Problem::RowBeforeHeader))
             }
         } else {
             if !has_title {
@@ -61,6 +70,32 @@ impl Reader {
         Ok(None)
     }
 
+    /// Gives up the current case after a fault, and looks for the next header.
+    pub(super) fn begin_recovery(&mut self) {
+        self.cases += 1;
+        self.expected_space = b"";
+        self.skip_allowance = MAX_SKIPPED_BYTES;
+        self.section = match self.section {
+            Section::Terminated | Section::Done => Section::Done,
+            Section::Rows => {
+                if self.is_canonical() {
+                    // The rest of this case may have a CRLF after each cell, and empty lines.
+                    let case_bytes = self.partial.size().cells().saturating_mul(5);
+                    self.skip_allowance = case_bytes.saturating_add(MAX_SKIPPED_BYTES);
+                }
+                Section::Recovering { in_header: self.partial.next == Position::new(0, 0, 0) }
+            }
+            _ => Section::Recovering { in_header: true },
+        };
+    }
+
+    /// Counts the next symbol against the allowance. A tolerant reader counts only binary data,
+    /// since answers may follow any amount of text. For a validator the first fault has decided.
+    pub(super) fn may_skip(&mut self, window: &Window<'_>) -> bool {
+        self.skip_allowance -= u64::from(self.is_canonical() || self.found(window).is_binary());
+        self.skip_allowance > 0
+    }
+
     pub(super) fn recover(
         &mut self,
         window: &Window<'_>,
@@ -70,6 +105,7 @@ impl Reader {
     ) -> Option<ReadEvent> {
         match symbol {
             Symbol::EndOfInput => self.section = Section::Done,
+            _ if self.is_at_output_heading(window) => self.section = Section::Header(0),
             Symbol::Digit
                 if !in_header && !self.in_word && is_number(first_word(self.rest(window))) =>
             {
@@ -83,6 +119,15 @@ impl Reader {
             _ => self.consume(symbol, len),
         }
         None
+    }
+
+    /// Whether the heading of the answers comes next, as in a judge's page that was pasted whole.
+    pub(super) fn is_at_output_heading(&self, window: &Window<'_>) -> bool {
+        let is_next = |heading: &&str| {
+            let text = self.rest(window).get(..heading.len());
+            text.is_some_and(|text| text.eq_ignore_ascii_case(heading.as_bytes()))
+        };
+        !self.in_word && OUTPUT_HEADINGS.iter().any(is_next)
     }
 
     pub(super) fn after_terminator(&mut self, window: &Window<'_>, symbol: Symbol) -> StepResult {

@@ -14,7 +14,8 @@ impl Reader {
         window: &Window<'_>,
         symbol: Symbol,
     ) -> Result<(), Fault> {
-        let (expected, found) = (self.partial.size().columns, self.partial.next.column);
+        let expected = self.partial.size().columns;
+        let found = self.partial.next.column;
         if found == expected {
             self.partial.end_row();
             self.is_spaced = false;
@@ -34,6 +35,10 @@ impl Reader {
     #[inline]
     pub(super) fn in_rows(&mut self, window: &Window<'_>, symbol: Symbol) -> StepResult {
         let size = self.partial.size();
+        let may_be_text = matches!(symbol, Symbol::Cell(CellKind::End(_)) | Symbol::Other);
+        // The pasted answers end the cases, as the end of the input would.
+        let is_heading = may_be_text && self.is_at_output_heading(window);
+        let symbol = if is_heading { Symbol::EndOfInput } else { symbol };
         let problem = match symbol {
             Symbol::Cell(_) if self.partial.is_full() => Problem::ManyRows(size),
             Symbol::Cell(_) if self.partial.next.column == size.columns => {

@@ -15,12 +15,18 @@ impl Reader {
         numbers: usize,
     ) -> StepResult {
         if numbers == 0 {
-            if symbol == Symbol::EndOfInput {
+            let has_answers = self.is_at_output_heading(window);
+            if has_answers || symbol == Symbol::EndOfInput {
                 self.section = Section::Done;
-                return match self.is_canonical() {
-                    true => Err(self.not_canonical(window, "a header or the closing '0 0 0'")),
-                    false => warn(WarningKind::NoTerminator, self.place()),
+                if self.is_canonical() {
+                    return Err(self.not_canonical(window, "a header or the closing '0 0 0'"));
+                }
+                let kind = if has_answers {
+                    WarningKind::PastedAnswers
+                } else {
+                    WarningKind::NoTerminator
                 };
+                return warn(kind, self.place());
             }
             self.set_mark();
         }
@@ -86,7 +92,9 @@ impl Reader {
         }
         self.partial.begin(size).map_err(|_| Problem::TooManyCells(size, ADDRESSABLE_CELLS))?;
         self.section = Section::Rows;
-        (self.is_spaced, self.misses, self.is_regular) = (false, 0, true);
+        self.is_spaced = false;
+        self.misses = 0;
+        self.is_regular = true;
         Ok(())
     }
 }

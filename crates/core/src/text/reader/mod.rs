@@ -5,13 +5,14 @@ mod cells;
 mod fast_path;
 mod header;
 
+use super::fast::Templates;
 use super::fault::{Fault, Problem, Warning, WarningKind};
 use super::partial::PartialCase;
 use super::place::{Origin, Place, Quote};
 use super::symbol::{Found, Symbol};
 use super::{Form, Rules, Window};
 use crate::Dungeon;
-use crate::vectors::{Machine, vectorised};
+use crate::vectors::Machine;
 
 /// What a reader came to.
 #[derive(Debug)]
@@ -57,6 +58,7 @@ pub struct Reader {
     rules: Rules,
     section: Section,
     partial: PartialCase,
+    templates: Templates,
     sides: [usize; 3],
     /// The cases that are over, sound or not.
     cases: u64,
@@ -68,10 +70,12 @@ pub struct Reader {
     in_word: bool,
     /// Whether the current row has spaces between its cells.
     is_spaced: bool,
-    /// How often in a row the fast path took nothing of this case.
+    /// How many times running the measured spacing held for only a few rows.
     misses: u8,
     /// Whether the rows of this case have been regular enough to read in bands.
     is_regular: bool,
+    /// What may still be skipped after a fault.
+    skip_allowance: u64,
     /// The white space that the canonical form has next.
     expected_space: &'static [u8],
     /// Where the title or the header began, with its quote once the window has moved on.
@@ -88,6 +92,7 @@ impl Reader {
             rules,
             section: Section::Preamble { has_title: false },
             partial: PartialCase::new(),
+            templates: Templates::default(),
             sides: [0; 3],
             cases: 0,
             offset: 0,
@@ -98,6 +103,7 @@ impl Reader {
             is_spaced: false,
             misses: 0,
             is_regular: true,
+            skip_allowance: 0,
             expected_space: b"",
             mark: (Origin::BEGINNING.place, None),
         }
@@ -112,6 +118,7 @@ impl Reader {
             ..Self::new(self.rules)
         };
         std::mem::swap(&mut fresh.partial, &mut self.partial);
+        std::mem::swap(&mut fresh.templates, &mut self.templates);
         *self = fresh;
     }
 
@@ -157,8 +164,8 @@ impl Reader {
     /// [`ReadEvent::NeedInput`], or when a header comes next.
     #[inline]
     pub fn next(&mut self, window: &Window<'_>) -> ReadEvent {
-        // Tiny cases come by the million, so they pass by all the rest.
-        if self.is_at_header() && self.may_use_fast_path() && self.try_compact_case(window) {
+        // Small cases come by the million, so they have a path of their own.
+        if self.is_at_header() && self.try_compact_case(window) {
             return ReadEvent::Case;
         }
         self.read_on(window)
@@ -166,30 +173,20 @@ impl Reader {
 
     fn read_on(&mut self, window: &Window<'_>) -> ReadEvent {
         loop {
-            if self.may_use_fast_path() {
-                vectorised!(self.rules.machine, simd => self.fast_path(simd, window));
-            }
+            self.try_fast_path(window);
             if self.section == Section::Done {
                 return ReadEvent::Done;
             }
             if self.index(window) >= window.end && !window.is_last {
                 self.keep_mark(window);
+                self.misses = 0;
                 return ReadEvent::NeedInput;
             }
             match self.step(window) {
                 Ok(None) => {}
                 Ok(Some(event)) => return event,
                 Err(fault) => {
-                    self.cases += 1;
-                    self.expected_space = b"";
-                    self.section = match self.section {
-                        Section::Terminated | Section::Done => Section::Done,
-                        Section::Rows => {
-                            let in_header = self.partial.next == crate::Position::new(0, 0, 0);
-                            Section::Recovering { in_header }
-                        }
-                        _ => Section::Recovering { in_header: true },
-                    };
+                    self.begin_recovery();
                     return ReadEvent::Fault(fault);
                 }
             }
@@ -202,7 +199,12 @@ impl Reader {
         if self.section == Section::Rows && symbol.ends_word() {
             self.end_word_in_rows(window, symbol)?;
         }
-        if self.is_canonical() && !matches!(self.section, Section::Recovering { .. }) {
+        if matches!(self.section, Section::Recovering { .. }) {
+            if !self.may_skip(window) {
+                self.section = Section::Done;
+                return warn(WarningKind::GaveUp, self.place());
+            }
+        } else if self.is_canonical() {
             self.check_spacing(window, symbol)?;
         }
         if matches!(symbol, Symbol::Space | Symbol::LineEnd) {
@@ -267,7 +269,7 @@ impl Reader {
     #[inline]
     fn consume(&mut self, symbol: Symbol, len: usize) {
         match symbol {
-            Symbol::LineEnd => self.pass_lines(len, 1),
+            Symbol::LineEnd => self.pass_lines(len, 1, 0),
             _ => {
                 self.offset += len as u64;
                 self.line_start += len as u64 - 1;
@@ -281,16 +283,21 @@ impl Reader {
     #[inline]
     fn pass_word(&mut self, len: usize) {
         self.offset += len as u64;
-        (self.in_word, self.line_is_empty) = (true, false);
+        self.in_word = true;
+        self.line_is_empty = false;
     }
 
-    /// Moves over whole lines, or the end of one.
+    /// Moves over `len` bytes that end in white space. They hold `lines` line ends, and `indent`
+    /// ASCII characters after the last.
     #[inline]
-    fn pass_lines(&mut self, len: usize, lines: u64) {
+    fn pass_lines(&mut self, len: usize, lines: usize, indent: usize) {
         self.offset += len as u64;
-        self.line += lines;
-        self.line_start = self.offset;
-        (self.in_word, self.line_is_empty) = (false, true);
+        self.line += lines as u64;
+        if lines > 0 {
+            self.line_start = self.offset - indent as u64;
+        }
+        self.in_word = false;
+        self.line_is_empty = lines > 0;
     }
 
     #[inline]
