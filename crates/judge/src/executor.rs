@@ -125,7 +125,7 @@ mod fake {
             fs::write(stdout, output)?;
             let wall = Duration::from_secs_f64(seconds.min(limits.time.as_secs_f64()));
             self.clock += wall;
-            Ok(Run { ending, wall, cpu: wall, peak_memory: 0, stderr: Vec::new() })
+            Ok(Run { ending, wall, cpu: wall, peak_memory: 0, stderr: Vec::new(), stack: None })
         }
     }
 }

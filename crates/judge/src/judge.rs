@@ -35,6 +35,8 @@ pub struct Submission {
     pub timeout: Duration,
     /// The resident bytes of one run.
     pub memory: Option<u64>,
+    /// The bytes of its stack, if the user chose.
+    pub stack: Option<u64>,
     /// How its output is compared.
     pub rule: Rule,
     /// The longest side that it has to take.
@@ -45,7 +47,14 @@ impl Submission {
     /// With the default limits.
     pub fn new(program: Program) -> Self {
         let timeout = Duration::from_secs(2);
-        Self { program, timeout, memory: Some(1 << 30), rule: Rule::Lenient, max_side: 30 }
+        Self {
+            program,
+            timeout,
+            memory: Some(1 << 30),
+            stack: None,
+            rule: Rule::Lenient,
+            max_side: 30,
+        }
     }
 }
 
@@ -73,6 +82,7 @@ pub(crate) fn judge_file(
     let lines = LINE_ALLOWANCE * cases;
     let limits = Limits {
         time: submission.timeout,
+        stack: submission.stack,
         memory: submission.memory,
         output: OUTPUT_ALLOWANCE + lines,
     };
@@ -203,7 +213,7 @@ impl Judge {
         read: impl FnOnce(Vec<u8>) -> Result<T, String>,
     ) -> Result<T, Error> {
         let time = self.submission.timeout.saturating_mul(HELPER_TIMEOUTS);
-        let limits = Limits { time, memory: None, output: HELPER_OUTPUT };
+        let limits = Limits { time, memory: None, output: HELPER_OUTPUT, stack: None };
         let stdin = self.write_input(input)?;
         let stdout = self.executor.scratch().join("output");
         let run = self.executor.run(&Program::shell(command), &stdin, &stdout, &limits)?;
@@ -211,8 +221,10 @@ impl Judge {
         let last_line = run.stderr.trim_ascii().rsplit(|&byte| byte == b'\n').next();
         let result = match (run.verdict(), last_line.unwrap_or_default()) {
             (None, _) => read(take_file(&stdout, HELPER_OUTPUT)?),
-            (Some(_), []) => Err(run.ending.to_string()),
-            (Some(_), line) => Err(format!("{}: {}", run.ending, String::from_utf8_lossy(line))),
+            (Some(_), []) => Err(run.describe_ending()),
+            (Some(_), line) => {
+                Err(format!("{}: {}", run.describe_ending(), String::from_utf8_lossy(line)))
+            }
         };
         result.map_err(|problem| Error::Helper { role, command: command.to_owned(), problem })
     }

@@ -12,7 +12,7 @@ pub enum Verdict {
     WrongAnswer,
     /// PE: the numbers are right and the wording is not.
     PresentationError,
-    /// RTE: a signal ended the solver, or its exit status was not 0.
+    /// RTE: a signal or an exception ended the solver, or its exit status was not 0.
     RuntimeError,
     /// TLE: it ran for too long.
     TimeLimitExceeded,
@@ -20,6 +20,8 @@ pub enum Verdict {
     MemoryLimitExceeded,
     /// OLE: it printed too much.
     OutputLimitExceeded,
+    /// CE: its source could not be built.
+    CompileError,
 }
 
 impl Verdict {
@@ -42,6 +44,7 @@ impl Verdict {
             Self::TimeLimitExceeded => ("TLE", "time limit exceeded"),
             Self::MemoryLimitExceeded => ("MLE", "memory limit exceeded"),
             Self::OutputLimitExceeded => ("OLE", "output limit exceeded"),
+            Self::CompileError => ("CE", "compile error"),
         }
     }
 }

@@ -39,6 +39,9 @@ pub(crate) struct Testing {
     /// The memory that one run may keep resident [default: 1G]
     #[arg(long, value_name = "BYTES", value_parser = byte_size)]
     memory: Option<u64>,
+    /// The size of the solver's stack [default: 256M, or --memory if that is less]
+    #[arg(long, value_name = "BYTES", value_parser = byte_size)]
+    stack: Option<u64>,
     #[command(flatten)]
     exact: Exact,
     #[command(flatten)]
@@ -60,6 +63,7 @@ impl Testing {
         Submission {
             timeout: self.timeout.unwrap_or(default.timeout),
             memory: self.memory.or(default.memory),
+            stack: self.stack,
             rule: self.exact.rule(),
             max_side: self.sides.max_side,
             ..default
@@ -84,8 +88,8 @@ impl Testing {
             let time = humantime::format_duration(timeout).to_string().replace(' ', "");
             words.extend(["--timeout".into(), time.into()]);
         }
-        if let Some(bytes) = self.memory {
-            words.extend(["--memory".into(), bytes.to_string().into()]);
+        for (flag, bytes) in [("--memory", self.memory), ("--stack", self.stack)] {
+            words.extend(bytes.into_iter().flat_map(|it| [flag.into(), it.to_string().into()]));
         }
         words.extend(self.exact.exact.then(|| "--exact".into()));
         Program::new(words.iter().chain(&solver.arguments))

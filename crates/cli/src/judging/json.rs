@@ -9,6 +9,9 @@ use super::NamedSolver;
 use super::report::Finding;
 use crate::output::print;
 
+/// How many bytes at the end of standard error a run's `stderr` has.
+const STDERR_END: usize = 2048;
+
 const FORMAT_VERSION: u32 = 1;
 
 /// The fields that every report has, and those of `details`.
@@ -72,7 +75,7 @@ impl From<&TestRun> for JsonRun {
             signal: if let Ending::Signalled(signal) = run.ending { Some(signal) } else { None },
             seconds: run.wall.as_secs_f64(),
             peak_memory: run.peak_memory,
-            stderr: text(&run.stderr),
+            stderr: text(&run.stderr[run.stderr.len().saturating_sub(STDERR_END)..]),
         }
     }
 }

@@ -181,5 +181,5 @@ fn ending(submission: &Submission, test: &TestRun) -> String {
         }
         _ => String::new(),
     };
-    format!("the solver {}{limit}", test.run().ending)
+    format!("the solver {}{limit}", test.run().describe_ending())
 }

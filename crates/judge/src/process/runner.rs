@@ -1,49 +1,38 @@
-//! Our end of the line to a supervisor, and the Ctrl-C that cuts it.
+//! Our end of the pipes to a supervisor.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, ErrorKind};
-use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
 
 use serde::de::DeserializeOwned;
-use signal_hook::consts::{SIGINT, SIGTERM};
-pub(super) use signal_hook::low_level::signal_name;
 
-use super::supervisor::{FLAG, Request, send};
-use super::{Limits, Program, Run, RunError};
+use super::supervisor::{FLAG, HEARTBEAT, Request, send};
+use super::{Limits, Program, Run, interrupted, system};
 
-/// How soon a waiting runner notices an interrupt.
-const INTERRUPT_CHECK: Duration = Duration::from_millis(20);
-
-/// The signal that was caught, or 0.
-static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
-
-/// From now on, Ctrl-C and `kill` end every run with [`RunError::Interrupted`] and spare us.
-pub fn catch_interrupts() -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
-    }
-    Ok(())
+/// Why there was no run to judge.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    /// The program is missing or not executable, or its files could not be opened.
+    #[error("cannot run {program}: {reason}")]
+    Start {
+        /// The program.
+        program: Program,
+        /// What the system said, and what to type instead.
+        reason: String,
+    },
+    /// The supervisor or its temporary folder failed.
+    #[error("cannot supervise a program: {0}")]
+    Supervisor(io::Error),
+    /// The user asked to stop.
+    #[error("interrupted")]
+    Interrupted,
 }
 
-/// Whether an interrupt has been caught.
-pub fn interrupted() -> bool {
-    CAUGHT.load(Ordering::Relaxed) != 0
-}
-
-/// Dies of the interrupt that was caught, if any, so that a shell loop around us stops too.
-pub fn resume_interrupt() {
-    if interrupted() {
-        let signal = CAUGHT.load(Ordering::Relaxed) as i32;
-        // This fails only for a signal that it does not know.
-        let _ = signal_hook::low_level::emulate_default_handler(signal);
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> Self {
+        if interrupted() { Self::Interrupted } else { Self::Supervisor(error) }
     }
 }
 
@@ -51,24 +40,34 @@ pub fn resume_interrupt() {
 /// [`supervise_if_asked`](super::supervise_if_asked).
 #[derive(Debug)]
 pub struct Runner {
-    supervisor: Child,
-    line: BufReader<UnixStream>,
+    // Fields are dropped in order: the pipes close, which ends the supervisor, and then we wait.
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+    _supervisor: Awaited,
     scratch: PathBuf,
 }
 
 impl Runner {
     /// Starts a supervisor.
     pub fn new() -> Result<Self, RunError> {
-        let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(INTERRUPT_CHECK))?;
-        // In a group of its own, it survives the Ctrl-C that it has to clean up after.
-        let supervisor = Command::new(std::env::current_exe()?)
-            .arg(FLAG)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .process_group(0)
-            .spawn()?;
-        let mut runner = Self { supervisor, line: BufReader::new(ours), scratch: PathBuf::new() };
+        /// On macOS a new pipe is inheritable for a moment, and another supervisor that got it
+        /// would keep it open.
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
+        // It has to survive the Ctrl-C that it cleans up after.
+        system::shield_from_ctrl_c(&mut command);
+        let mut supervisor = {
+            let _turn = ONE_AT_A_TIME.lock();
+            command.spawn()?
+        };
+        let mut runner = Self {
+            requests: supervisor.stdin.take().expect("it is piped"),
+            replies: BufReader::new(supervisor.stdout.take().expect("it is piped")),
+            _supervisor: Awaited(supervisor),
+            scratch: PathBuf::new(),
+        };
         runner.scratch = runner.receive::<OsString>()?.map_err(io::Error::other)?.into();
         Ok(runner)
     }
@@ -86,30 +85,41 @@ impl Runner {
         stdout: &Path,
         limits: &Limits,
     ) -> Result<Run, RunError> {
-        let (stdin, stdout) = (stdin.into(), stdout.into());
-        let request = Request { program: program.clone(), stdin, stdout, limits: *limits };
-        send(self.line.get_ref(), &request)?;
-        self.receive()?.map_err(|reason| RunError::Start { program: program.clone(), reason })
+        let request = Request {
+            // Left to itself, this sanitizer reports a fault and goes on as if nothing were wrong.
+            program: program.clone().sanitizer_default("UBSAN_OPTIONS", "halt_on_error=1"),
+            stdin: stdin.into(),
+            stdout: stdout.into(),
+            limits: *limits,
+        };
+        send(&mut self.requests, &request)?;
+        self.receive()?.map_err(|mut reason| {
+            reason.extend(program.advice().map(|advice| format!("; {advice}")));
+            RunError::Start { program: program.clone(), reason }
+        })
     }
 
     fn receive<T: DeserializeOwned>(&mut self) -> Result<Result<T, String>, RunError> {
-        let mut reply = Vec::new();
         while !interrupted() {
-            match self.line.read_until(b'\n', &mut reply) {
-                Ok(0) => return Err(io::Error::other("the supervisor was killed").into()),
-                Ok(_) => return Ok(serde_json::from_slice(&reply).map_err(io::Error::from)?),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                Err(error) => return Err(error.into()),
+            let mut line = Vec::new();
+            if self.replies.read_until(b'\n', &mut line)? == 0 {
+                return Err(io::Error::other("the supervisor was killed").into());
+            }
+            if line != HEARTBEAT {
+                return Ok(serde_json::from_slice(&line).map_err(io::Error::from)?);
             }
         }
         Err(RunError::Interrupted)
     }
 }
 
-impl Drop for Runner {
+/// A child that is waited for when it is dropped.
+#[derive(Debug)]
+struct Awaited(Child);
+
+impl Drop for Awaited {
     fn drop(&mut self) {
-        // Either call fails only if the supervisor has gone already.
-        let _ = self.line.get_ref().shutdown(Shutdown::Both);
-        let _ = self.supervisor.wait();
+        // This fails only if it has gone already.
+        let _ = self.0.wait();
     }
 }

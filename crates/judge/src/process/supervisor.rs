@@ -1,32 +1,36 @@
 //! The small process that starts programs for a runner, and watches them.
 //!
-//! Its standard input is a socket. It sends the name of its temporary folder, then answers each
-//! request with a run, one line of JSON apiece, until the socket closes.
+//! It prints the name of its temporary folder, then answers each request on its standard input
+//! with a run, one line of JSON apiece, until the runner closes the pipes.
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
-use std::process::{ChildStderr, Command, ExitCode, Stdio};
+use std::io::{self, Read, Write};
+use std::process::{Child, ExitCode, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::{Deserialize, Serialize};
-use signal_hook::consts::SIGCHLD;
+use wait4::Wait4;
 
-use super::tree::{self, ProcessTree};
+use super::excerpt::Excerpt;
+use super::system::{self, ProcessTree};
 use super::{Ending, Limits, Program, Run, catch_interrupts, interrupted};
 
 /// The argument that turns the executable into a supervisor.
 pub(super) const FLAG: &str = "--supervise-solvers";
 
-/// How often the limits are checked. The end of a program is noticed at once.
-const TICK: Duration = Duration::from_millis(10);
+/// Printed at each check of the limits. It wakes the runner to look for Ctrl-C, and a failure to
+/// print it shows that the runner has gone.
+pub(super) const HEARTBEAT: &[u8] = b"\n";
 
-/// How many bytes at the end of standard error are kept.
-const STDERR_KEPT: usize = 2048;
+/// How often the limits are checked. The end of a program is noticed at once.
+const CHECK_EVERY: Duration = Duration::from_millis(10);
+
+/// How long to wait for the end of standard error, which a process that escaped may hold open.
+const STDERR_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
@@ -36,10 +40,10 @@ pub(super) struct Request {
     pub(super) limits: Limits,
 }
 
-pub(super) fn send(mut line: &UnixStream, message: &impl Serialize) -> io::Result<()> {
-    let mut text = serde_json::to_vec(message)?;
-    text.push(b'\n');
-    line.write_all(&text)
+pub(super) fn send(mut pipe: impl Write, message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    pipe.write_all(&line)
 }
 
 /// If a runner started this process, serves it and returns the status to exit with.
@@ -49,117 +53,128 @@ pub fn supervise_if_asked() -> Option<ExitCode> {
 }
 
 fn serve() -> io::Result<()> {
-    let line = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let scratch = tempfile::Builder::new().prefix("dungeon-").tempdir();
+    let scratch = system::prepare()
+        .and_then(|()| catch_interrupts())
+        .and_then(|()| tempfile::Builder::new().prefix("dungeon-").tempdir());
     let greeting = scratch.as_ref().map(|folder| folder.path().as_os_str());
-    send(&line, &greeting.map_err(ToString::to_string))?;
+    send(io::stdout(), &greeting.map_err(ToString::to_string))?;
 
-    catch_interrupts()?;
-    tree::prepare()?;
-    let (child_ended, notifier) = UnixStream::pair()?;
-    signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
-
-    for request in BufReader::new(&line).lines() {
-        let run = run(&serde_json::from_str(&request?)?, &line, &child_ended);
-        send(&line, &run.map_err(|error| error.to_string()))?;
+    let waiter = Background::new()?;
+    let mut reader = Background::new()?;
+    for request in io::stdin().lines() {
+        let Request { program, stdin, stdout, limits } = serde_json::from_str(&request?)?;
+        let reply = match Running::start(&program, stdin, stdout, limits) {
+            Ok(running) => Ok(running.finish(&waiter, &mut reader)?),
+            Err(error) => Err(error.to_string()),
+        };
+        send(io::stdout(), &reply)?;
     }
     Ok(())
 }
 
-fn run(request: &Request, line: &UnixStream, mut child_ended: &UnixStream) -> io::Result<Run> {
-    let Request { program, stdin, stdout, limits } = request;
-    let (name, arguments) = program.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    let output = File::create(stdout)?;
-    let mut command = Command::new(name);
-    command.args(arguments).stdin(File::open(stdin)?).stdout(output.try_clone()?);
+/// A program that has been started.
+struct Running {
+    tree: ProcessTree,
+    /// The program's own process, at the top of the tree.
+    head: Child,
+    started: Instant,
+    output: File,
+    limits: Limits,
+    stack: Option<u64>,
+}
 
-    let started = Instant::now();
-    let (mut tree, stderr) = ProcessTree::start(command.stderr(Stdio::piped()))?;
-    let mut stderr = Tail::new(stderr)?;
-    let (mut next_check, mut resident) = (TICK, 0);
-    let usage = loop {
-        let [abandoned, has_ended] = wait([line, child_ended], &stderr)?;
-        if abandoned || interrupted() {
-            return Err(io::ErrorKind::Interrupted.into());
-        }
-        stderr.read_some();
-        if has_ended {
-            let _notices = child_ended.read(&mut [0; 64])?;
-            if let Some(usage) = tree.try_wait()? {
-                break usage;
-            }
-        }
-        let wall = started.elapsed();
-        if wall >= next_check {
-            next_check = wall + TICK;
-            resident = limits.memory.map_or(0, |_| tree.resident_bytes().max(resident));
-            if exceeded(limits, wall, resident, &output)?.is_some() {
-                break tree.kill()?;
-            }
-        }
-    };
-    let wall = started.elapsed();
-    drop(tree);
-    while stderr.read_some() && started.elapsed() < wall + 10 * TICK {}
+impl Running {
+    fn start(
+        program: &Program,
+        stdin: OsString,
+        stdout: OsString,
+        limits: Limits,
+    ) -> io::Result<Self> {
+        let output = File::create(stdout)?;
+        let mut command = program.command()?;
+        command.stdin(File::open(stdin)?).stdout(output.try_clone()?).stderr(Stdio::piped());
+        let stack = system::limit_stack(Limits::stack_size(limits.stack, limits.memory));
+        let started = Instant::now();
+        let (tree, head) = ProcessTree::start(&mut command)?;
+        Ok(Self { tree, head, started, output, limits, stack })
+    }
 
-    let peak_memory = usage.rusage.maxrss.max(resident);
-    let by_itself = match usage.status.code() {
-        Some(status) => Ending::Exited(status),
-        None => Ending::Signalled(usage.status.signal().unwrap_or_default()),
-    };
-    let ending = exceeded(limits, wall, peak_memory, &output)?.unwrap_or(by_itself);
-    let cpu = usage.rusage.utime + usage.rusage.stime;
-    Ok(Run { ending, wall, cpu, peak_memory, stderr: stderr.kept })
+    fn finish(self, waiter: &Background, reader: &mut Background) -> io::Result<Run> {
+        let Self { tree, mut head, started, output, limits, stack } = self;
+        let pipe = head.stderr.take().expect("it is piped");
+        let ended = waiter.start(move || (head.wait4(), started.elapsed()));
+        let stderr = Arc::new(Mutex::new(Excerpt::default()));
+        let drained = reader.start({
+            let stderr = Arc::clone(&stderr);
+            move || drain(pipe, &stderr)
+        });
+
+        let mut peak_memory = 0;
+        let (usage, wall) = loop {
+            match ended.recv_timeout(CHECK_EVERY) {
+                Ok((usage, wall)) => break (usage?, wall),
+                Err(RecvTimeoutError::Timeout) if !interrupted() => {}
+                Err(_) => return Err(io::ErrorKind::Interrupted.into()),
+            }
+            io::stdout().write_all(HEARTBEAT)?;
+            peak_memory = peak_memory.max(tree.memory(limits.memory));
+            if exceeded(&limits, started.elapsed(), peak_memory, &output)?.is_some() {
+                tree.kill();
+            }
+        };
+        let cpu = tree.cpu_time().max(usage.rusage.utime + usage.rusage.stime);
+        drop(tree);
+        if drained.recv_timeout(STDERR_WAIT).is_err() {
+            *reader = Background::new()?;
+        }
+
+        let peak_memory = peak_memory.max(usage.rusage.maxrss);
+        let ending = exceeded(&limits, wall, peak_memory, &output)?;
+        let ending = ending.unwrap_or(system::ending(usage.status));
+        let stderr = stderr.lock().map(|stderr| stderr.to_bytes()).unwrap_or_default();
+        Ok(Run { ending, wall, cpu, peak_memory, stderr, stack })
+    }
 }
 
 fn exceeded(
     limits: &Limits,
     wall: Duration,
-    resident: u64,
+    memory: u64,
     output: &File,
 ) -> io::Result<Option<Ending>> {
     Ok(if output.metadata()?.len() > limits.output {
         Some(Ending::Flooded)
-    } else if limits.memory.is_some_and(|limit| resident > limit) {
+    } else if limits.memory.is_some_and(|limit| memory > limit) {
         Some(Ending::OutOfMemory)
     } else {
         (wall > limits.time).then_some(Ending::TimedOut)
     })
 }
 
-/// Sleeps for a tick, or until there is something to read. Tells which sockets are ready.
-fn wait(sockets: [&UnixStream; 2], stderr: &Tail) -> io::Result<[bool; 2]> {
-    let mut watched = Vec::from(sockets.map(|socket| PollFd::new(socket, PollFlags::IN)));
-    watched.extend(stderr.pipe.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
-    let tick = Timespec::try_from(TICK).map_err(io::Error::other)?;
-    rustix::io::retry_on_intr(|| poll(&mut watched, Some(&tick)))?;
-    Ok([0, 1].map(|socket| !watched[socket].revents().is_empty()))
-}
+/// A thread for calls that block. Starting one for each run would show in a quick solver's time.
+struct Background(Sender<Box<dyn FnOnce() + Send>>);
 
-/// Drains a pipe, so that a program never blocks on it, and keeps the end of what came.
-struct Tail {
-    pipe: Option<ChildStderr>,
-    kept: Vec<u8>,
-}
-
-impl Tail {
-    fn new(pipe: Option<ChildStderr>) -> io::Result<Self> {
-        pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
-        Ok(Self { pipe, kept: Vec::new() })
+impl Background {
+    fn new() -> io::Result<Self> {
+        let (sender, tasks) = mpsc::channel::<Box<dyn FnOnce() + Send>>();
+        thread::Builder::new().spawn(|| tasks.into_iter().for_each(|task| task()))?;
+        Ok(Self(sender))
     }
 
-    /// Returns whether anything came.
-    fn read_some(&mut self) -> bool {
-        let mut buffer = [0; 1 << 14];
-        match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
-            Some(Ok(0)) => self.pipe = None,
-            Some(Ok(length)) => {
-                self.kept.extend(&buffer[..length]);
-                self.kept.drain(..self.kept.len().saturating_sub(STDERR_KEPT));
-                return true;
-            }
-            Some(Err(_)) | None => {}
-        }
-        false
+    /// Gives the channel on which the result will come. It closes if the thread has died.
+    fn start<T: Send + 'static>(&self, task: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
+        let (sender, result) = mpsc::channel();
+        let _ = self.0.send(Box::new(move || _ = sender.send(task())));
+        result
+    }
+}
+
+/// Reads a pipe to its end, so that a program never blocks on it.
+fn drain(mut pipe: impl Read, excerpt: &Mutex<Excerpt>) {
+    let mut buffer = [0; 1 << 14];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer)
+        && let Ok(mut excerpt) = excerpt.lock()
+    {
+        excerpt.push(&buffer[..length]);
     }
 }

@@ -35,7 +35,7 @@ impl Track for Processes<'_> {
             (&self.field[solver], self.prepared);
         let output = self.runner.scratch().join("workload.out");
         let most_output = workload.cases * OUTPUT_PER_CASE + OUTPUT_SLACK;
-        let limits = Limits { time: self.timeout, memory: None, output: most_output };
+        let limits = Limits { time: self.timeout, memory: None, output: most_output, stack: None };
         let run = self.runner.run(&contender.program, input, &output, &limits)?;
         if let Some(verdict) = run.verdict() {
             return Ok(Err(Failure { verdict, detail: describe_ending(&run) }));
@@ -78,9 +78,11 @@ impl Track for Processes<'_> {
 fn describe_ending(run: &Run) -> String {
     let stderr = String::from_utf8_lossy(&run.stderr);
     match (run.verdict(), stderr.trim().lines().next_back()) {
-        (Some(Verdict::TimeLimitExceeded), _) => format!("{}; --timeout allows more", run.ending),
-        (_, Some(line)) => format!("{}: {}", run.ending, clip(line)),
-        (_, None) => run.ending.to_string(),
+        (Some(Verdict::TimeLimitExceeded), _) => {
+            format!("{}; --timeout allows more", run.describe_ending())
+        }
+        (_, Some(line)) => format!("{}: {}", run.describe_ending(), clip(line)),
+        (_, None) => run.describe_ending(),
     }
 }
 

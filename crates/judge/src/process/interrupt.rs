@@ -1,0 +1,32 @@
+//! Ctrl-C and `kill`, held back until solvers are stopped and results are saved.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::system;
+
+/// The signal that was caught, or 0.
+static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From now on, Ctrl-C and `kill` end every run with an error, and spare us.
+pub fn catch_interrupts() -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
+    }
+    Ok(())
+}
+
+/// Whether an interrupt has been caught.
+pub fn interrupted() -> bool {
+    CAUGHT.load(Ordering::Relaxed) != 0
+}
+
+/// Dies of the interrupt that was caught, if any, so that a shell loop around us stops too.
+pub fn resume_interrupt() {
+    if interrupted() {
+        system::die_of(CAUGHT.load(Ordering::Relaxed) as i32);
+    }
+}
