@@ -20,6 +20,7 @@
 //! through the `dungeon` command.
 
 mod answer;
+mod build;
 mod cases;
 mod compare;
 mod error;
@@ -42,6 +43,7 @@ pub use verdict::Verdict;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::answer::{answer_file, answer_line, read_answers, write_answer};
+    pub use crate::build::{Builder, BuiltSolver};
     pub use crate::cases::{input_file, reference_minutes};
     pub use crate::error::Error;
     pub use crate::failure::Failure;
