@@ -87,6 +87,24 @@ impl Dungeon {
         Ok(())
     }
 
+    /// A copy in the padded layout, of a dungeon in the compact one.
+    pub(crate) fn to_padded(&self) -> Result<Self, OutOfMemory> {
+        let (size, mut grid) = (self.size(), Grid::rock(self.size())?);
+        for first in size.row_starts() {
+            for column in (0..size.columns).step_by(32) {
+                let count = (size.columns - column).min(32);
+                let cells =
+                    bits::field(&self.grid.bits, self.grid.layout.index(first) + column, count);
+                bits::merge(&mut grid.bits, grid.layout.index(first) + column, cells);
+            }
+        }
+        Ok(Self {
+            start: grid.layout.index(self.start()),
+            exit: grid.layout.index(self.exit()),
+            grid,
+        })
+    }
+
     /// A stand-in with no cells, for a reader to fill.
     pub(crate) fn blank() -> Self {
         Self { grid: Grid::blank(), start: 0, exit: 0 }

@@ -4,7 +4,6 @@ use std::collections::TryReserveError;
 use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
-use rayon::prelude::*;
 
 /// The system refused the memory that a case needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -80,11 +79,6 @@ impl Buffer {
         self.len = len;
         self.used = self.used.max(len);
         Ok(())
-    }
-
-    /// Has every thread share the cost of fresh pages, in a buffer that is all zeros.
-    pub(crate) fn touch_in_parallel(&mut self) {
-        self.par_chunks_mut(HUGE_PAGE).for_each(|page| page[0] = 0);
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self, OutOfMemory> {

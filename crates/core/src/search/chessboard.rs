@@ -25,7 +25,7 @@ impl Chessboard {
             let black = &mut *self.black;
             for (cells, colour) in black.chunks_mut(level).zip([0x55, 0xaa]) {
                 cells[..row].fill(colour);
-                cells[row..2 * row].fill(!colour);
+                cells[row..level.min(2 * row)].fill(!colour);
                 repeat(cells, 2 * row);
             }
             repeat(black, 2 * level);

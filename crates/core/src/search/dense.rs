@@ -1,10 +1,10 @@
-//! The search for a small dungeon with wide fronts: grow both balls over the whole grid at once.
+//! The search for a small dungeon with wide fronts: grow both sides over the whole grid at once.
 //!
 //! A vector holds 512 cells. A move by a row or a level is a load at an offset, and a move by a
 //! column is a shift.
 //!
 //! Colour the cells like a chessboard: every move changes the colour. So after each minute it is
-//! enough to keep the cells of a ball that have the colour of its rim. The two balls are started on
+//! enough to keep the cells of a side that have the colour of its front. The two sides are started on
 //! opposite colours, and then share one bitset without mixing, and one sweep grows both. They have
 //! met when a cell is set after two sweeps in a row.
 //!
@@ -16,25 +16,24 @@ use std::ops::Range;
 use fearless_simd::{Simd, prelude::*, u8x64, u32x16, u64x8};
 
 use super::chessboard::{Chessboard, is_black};
-use super::policy::Budgets;
-use crate::layout::SLACK;
+use super::kernel::{KernelResult, Outcome, View};
+use crate::bits;
 use crate::memory::Buffer;
-use crate::{Dungeon, Move, OutOfMemory, bits};
+use crate::vectors::vectorised;
 
 pub(super) const VECTOR: usize = 64;
 
-/// Seeing whether the balls still grow, and how much, is a sweep too. So it is done only this often,
+/// Seeing whether the sides still grow, and how much, is a sweep too. So it is done only this often,
 /// and less often as the search goes on.
 const SWEEPS_PER_REVIEW: u64 = 6;
 
-pub(super) enum Verdict {
-    Settled(Option<u64>),
-    TooNarrow,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Balls {
-    memory: Buffer,
+/// How much the kernel may sweep.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DenseBudget {
+    /// The whole grid this often, for nothing in return...
+    pub(super) free_sweeps: usize,
+    /// ...and this many bytes more for each cell that it has reached.
+    pub(super) bytes_per_cell: usize,
 }
 
 /// The steps of a grid, in bytes.
@@ -42,76 +41,68 @@ pub(super) struct Balls {
 struct Steps {
     row: usize,
     level: usize,
-    /// The zeros before and after the balls, so that every step stays in bounds.
+    /// The zeros before and after the bitsets, so that every step stays in bounds.
     margin: usize,
 }
 
-impl Balls {
-    #[inline(always)]
-    pub(super) fn search<S: Simd>(
-        &mut self,
-        simd: S,
-        budgets: &Budgets,
-        dungeon: &Dungeon,
-        board: &mut Chessboard,
-    ) -> Result<Verdict, OutOfMemory> {
-        let (size, layout) = (dungeon.grid.size, dungeon.grid.layout);
-        let (row, level) = (layout.row / 8, layout.level / 8);
-        let steps = Steps { row, level, margin: level.next_multiple_of(VECTOR) };
-        let len = (layout.bytes(size) - SLACK).next_multiple_of(VECTOR);
-        let open = &dungeon.grid.bits[..len];
-        self.memory.reset(2 * len + 3 * steps.margin)?;
-        let (mut now, mut next) = (0, len + steps.margin);
+pub(super) fn search(
+    view: &View<'_>,
+    budget: DenseBudget,
+    memory: &mut Buffer,
+    board: &mut Chessboard,
+) -> KernelResult {
+    let (layout, longest) = (view.layout, view.longest_step());
+    let steps =
+        Steps { row: view.row_step(), level: longest, margin: longest.next_multiple_of(VECTOR) };
+    let len = view.len().next_multiple_of(VECTOR);
+    let open = &view.open[..len];
+    memory.reset(2 * len + 3 * steps.margin)?;
+    let memory = &mut **memory;
+    let (mut now, mut next) = (0, len + steps.margin);
 
-        // If the ends have the same colour, the exit's ball has its first minute alone.
-        let (start, exit) = (dungeon.start(), dungeon.exit());
-        let mut minutes = u64::from(is_black(start) == is_black(exit));
-        let balls = &mut self.memory[steps.margin..];
-        bits::set(balls, dungeon.start);
-        if minutes == 0 {
-            bits::set(balls, dungeon.exit);
-        } else {
-            for cell in Move::ALL.into_iter().filter_map(|way| exit.step(way, size)) {
-                let cell = layout.index(cell);
-                balls[cell / 8] |= open[cell / 8] & 1 << (cell % 8);
-            }
-        }
-
-        let longest = if size.levels > 1 { level } else { row };
-        let widen =
-            |bytes: Range<usize>| bytes.start.saturating_sub(longest)..len.min(bytes.end + longest);
-        let mut reach =
-            widen(dungeon.start.min(dungeon.exit) / 8..dungeon.start.max(dungeon.exit) / 8 + 1);
-        let (mut counts, mut bytes_swept) = ([0; 2], 0);
-        loop {
-            for _ in 0..SWEEPS_PER_REVIEW + minutes / 32 * 2 {
-                reach = widen(reach);
-                bytes_swept += reach.len();
-                let (memory, bitsets) = (&mut *self.memory, [now, next]);
-                let met = match row {
-                    4 => sweep::<S, JUDGE_ROWS>(simd, steps, open, memory, bitsets, &reach),
-                    1 | 2 | 8 => sweep::<S, EVEN_ROWS>(simd, steps, open, memory, bitsets, &reach),
-                    _ => sweep::<S, ANY_ROWS>(simd, steps, open, memory, bitsets, &reach),
-                };
-                if met {
-                    return Ok(Verdict::Settled(Some(minutes + 1)));
-                }
-                minutes += 2;
-                (now, next) = (next, now);
-            }
-            // After an even number of sweeps each ball is back on its colour, and has only grown.
-            let earlier = counts;
-            counts =
-                count(simd, &self.memory[now + steps.margin..][..len], board.black(layout, len)?);
-            if counts[0] == earlier[0] || counts[1] == earlier[1] {
-                return Ok(Verdict::Settled(None));
-            }
-            let cells = 2 * (counts[0] + counts[1]);
-            if bytes_swept > budgets.free_sweeps * len + budgets.bytes_per_cell * cells {
-                return Ok(Verdict::TooNarrow);
-            }
+    // If the ends have the same colour, the eastern side has its first minute alone.
+    let (west, east) = (layout.index(view.west), layout.index(view.east));
+    let mut minutes = u64::from(is_black(view.west) == is_black(view.east));
+    let seen = &mut memory[steps.margin..];
+    bits::set(seen, west);
+    if minutes == 0 {
+        bits::set(seen, east);
+    } else {
+        for cell in view.east.neighbours(view.size).map(|cell| layout.index(cell)) {
+            seen[cell / 8] |= open[cell / 8] & 1 << (cell % 8);
         }
     }
+
+    let widen =
+        |bytes: Range<usize>| bytes.start.saturating_sub(longest)..len.min(bytes.end + longest);
+    let mut reach = widen(west.min(east) / 8..west.max(east) / 8 + 1);
+    let (mut counts, mut bytes_swept) = ([0; 2], 0);
+    vectorised!(view.machine, simd => loop {
+        for _ in 0..SWEEPS_PER_REVIEW + minutes / 32 * 2 {
+            reach = widen(reach);
+            bytes_swept += reach.len();
+            let met = match steps.row {
+                4 => sweep::<_, JUDGE_ROWS>(simd, steps, open, memory, [now, next], &reach),
+                1 | 2 | 8 => sweep::<_, EVEN_ROWS>(simd, steps, open, memory, [now, next], &reach),
+                _ => sweep::<_, ANY_ROWS>(simd, steps, open, memory, [now, next], &reach),
+            };
+            if met {
+                return Ok(Outcome::Found(minutes + 1));
+            }
+            minutes += 2;
+            (now, next) = (next, now);
+        }
+        // After an even number of sweeps each side is back on its colour, and has only grown.
+        let earlier = counts;
+        counts = count(simd, &memory[now + steps.margin..][..len], board.black(layout, len)?);
+        if counts[0] == earlier[0] || counts[1] == earlier[1] {
+            return Ok(Outcome::Trapped);
+        }
+        let cells = 2 * (counts[0] + counts[1]);
+        if bytes_swept > budget.free_sweeps * len + budget.bytes_per_cell * cells {
+            return Ok(Outcome::GaveUp);
+        }
+    })
 }
 
 /// Rows that cross 64-bit lanes, so that a step by a column needs a carry.

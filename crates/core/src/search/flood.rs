@@ -1,116 +1,142 @@
-//! A short cut: is the start sealed off from the exit?
+//! A short cut: is one end sealed off from the other?
 //!
-//! A flood that does not count minutes can fill a whole run of open cells at once. Passes go
-//! forwards and backwards over the rows whose neighbours have changed. If nothing changes any more,
-//! the flood is all that the start can reach, so an exit outside it cannot be reached. If it gets to
-//! the exit, or runs out of its budget of passes and rows, nothing is concluded.
+//! A flood that does not count minutes can fill a whole run of open cells at once. It passes over
+//! the grid forwards and backwards, a vector at a time, wherever a neighbour may have changed. A
+//! pass that changes nothing shows that the flood is all that its end can reach. If the flood
+//! reaches the other end, or runs out of its budget, it gives up.
 
-use super::policy::Budgets;
-use super::straight::run_on;
-use crate::memory::{Buffer, lengthen};
-use crate::{Dungeon, OutOfMemory, Position, bits};
+use std::ops::Range;
 
-#[derive(Debug, Default)]
-pub(super) struct Flood {
-    /// For each row, whether a row next to it has changed since it was last filled.
-    is_stale: Vec<bool>,
-    entered: Vec<u64>,
+use fearless_simd::{Simd, prelude::*, u8x32, u64x4};
+
+use super::kernel::{KernelResult, Outcome, View};
+use crate::memory::Buffer;
+use crate::vectors::vectorised;
+use crate::{Position, bits};
+
+const VECTOR: usize = 32;
+
+/// Filling a vector costs as much as looking at this many.
+const FILL_COST: usize = 6;
+
+/// How long a flood may go on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FloodBudget {
+    /// The bytes that it may look at.
+    pub(super) bytes: usize,
+    /// The passes that may take it to further levels. In dense rubble and in mazes, all do.
+    pub(super) spreading_passes: usize,
 }
 
-impl Flood {
-    /// `memory` is only borrowed, from the search that would come next.
-    #[inline(always)]
-    pub(super) fn proves_trapped(
-        &mut self,
-        budgets: &Budgets,
-        dungeon: &Dungeon,
-        memory: &mut Buffer,
-        parallel: bool,
-    ) -> Result<bool, OutOfMemory> {
-        let (size, layout, grid) = (dungeon.grid.size, dungeon.grid.layout, &*dungeon.grid.bits);
-        let (rows, words) = (size.levels * size.rows, size.columns / 64 + 1);
-        memory.reset(rows * words * 8)?;
-        if parallel {
-            memory.touch_in_parallel();
+/// Floods from one end towards the other.
+pub(super) fn search(
+    view: &View<'_>,
+    [from, to]: [Position; 2],
+    budget: FloodBudget,
+    memory: &mut Buffer,
+) -> KernelResult {
+    let (len, reach) = (view.len().div_ceil(VECTOR), view.longest_step().div_ceil(VECTOR));
+    // Vector `index` of the flood lies `reach` vectors into the memory, so that every step from it
+    // stays in bounds. It is cleared only as far as the flood comes.
+    memory.reuse((len + 2 * reach) * VECTOR)?;
+    let flooded = &mut **memory;
+    let (from, to) = (view.layout.index(from), view.layout.index(to));
+    let around = |index: usize| index.saturating_sub(reach)..len.min(index + reach + 1);
+    let mut stale = around(from / 8 / VECTOR);
+    let mut cleared = stale.start..stale.start;
+    let mut clear_for = |flooded: &mut [u8], Range { start, end }| {
+        if start < cleared.start || end + 2 * reach > cleared.end {
+            let wanted = cleared.start.min(start)..cleared.end.max(end + 2 * reach);
+            flooded[wanted.start * VECTOR..cleared.start * VECTOR].fill(0);
+            flooded[cleared.end * VECTOR..wanted.end * VECTOR].fill(0);
+            cleared = wanted;
         }
-        let wet: &mut [u64] = bytemuck::cast_slice_mut(memory);
-        lengthen(&mut self.is_stale, rows)?;
-        lengthen(&mut self.entered, words)?;
-        let (is_stale, entered) = (&mut self.is_stale[..rows], &mut self.entered[..words]);
-        let [(start_row, start), (exit_row, exit)] = [dungeon.start(), dungeon.exit()]
-            .map(|end| (end.level * size.rows + end.row, end.column));
-        is_stale.fill(false);
-        is_stale[start_row] = true;
+    };
+    clear_for(flooded, stale.clone());
+    bits::set(&mut flooded[reach * VECTOR..], from);
 
-        let mut budget = budgets.flood_fills * rows;
-        for pass in 0..budgets.flood_passes {
-            for step in 0..rows {
-                let row = if pass % 2 == 0 { step } else { rows - 1 - step };
-                if !std::mem::take(&mut is_stale[row]) {
-                    continue;
+    let mut is_forwards = from < to;
+    let (mut spent, mut spreading_passes) = (0, 0);
+    let mut flood = from / 8 / VECTOR..from / 8 / VECTOR + 1;
+    vectorised!(view.machine, simd => loop {
+        let (mut changed, extent) = (len..0, flood.len());
+        // The flood runs ahead of the pass, so the stale vectors are taken a level at a time.
+        while !stale.is_empty() {
+            let count = stale.len().min(reach.max(64));
+            let first = if is_forwards { stale.start } else { stale.end - count };
+            clear_for(flooded, first..first + count);
+            for step in 0..count {
+                let index = if is_forwards { first + step } else { first + count - 1 - step };
+                if fill(simd, view, flooded, index * VECTOR, reach * VECTOR) {
+                    changed = changed.start.min(index)..changed.end.max(index + 1);
+                    spent += FILL_COST;
                 }
-                // A row stands in for any neighbour that it lacks.
-                let first = Position::new(row / size.rows, row % size.rows, 0);
-                let neighbours = [
-                    row - usize::from(first.row > 0),
-                    row + usize::from(first.row + 1 < size.rows),
-                    row.checked_sub(size.rows).unwrap_or(row),
-                    if row + size.rows < rows { row + size.rows } else { row },
-                ];
-                let cells = |row: usize| &wet[row * words..][..words];
-                let (north, south, up, down) = (
-                    cells(neighbours[0]),
-                    cells(neighbours[1]),
-                    cells(neighbours[2]),
-                    cells(neighbours[3]),
-                );
-                for word in 0..words {
-                    entered[word] = north[word] | south[word] | up[word] | down[word];
-                }
-                entered[start / 64] |= u64::from(row == start_row) << (start % 64);
-                if fill_row(
-                    &grid[layout.index(first) / 8..],
-                    entered,
-                    &mut wet[row * words..][..words],
-                ) {
-                    neighbours.into_iter().for_each(|other| is_stale[other] |= other != row);
-                }
-                if budget == 0 || wet[exit_row * words + exit / 64] >> (exit % 64) & 1 != 0 {
-                    return Ok(false);
-                }
-                budget -= 1;
             }
-            if !is_stale.contains(&true) {
-                return Ok(true);
+            stale = if is_forwards {
+                first + count..stale.end.max(around(changed.end).end * usize::from(changed.end > 0))
+            } else {
+                stale.start.min(if changed.end > 0 { around(changed.start).start } else { len })..first
+            };
+            spent += count;
+            flood = flood.start.min(changed.start)..flood.end.max(changed.end);
+            let has_arrived =
+                flood.contains(&(to / 8 / VECTOR)) && bits::get(&flooded[reach * VECTOR..], to);
+            if has_arrived || spent * VECTOR > budget.bytes {
+                return Ok(Outcome::GaveUp);
             }
         }
-        Ok(false)
-    }
+        if changed.is_empty() {
+            return Ok(Outcome::Trapped);
+        }
+        spreading_passes += usize::from(flood.len() > extent + reach);
+        if spreading_passes > budget.spreading_passes {
+            return Ok(Outcome::GaveUp);
+        }
+        stale = around(changed.start).start..around(changed.end).end;
+        is_forwards = !is_forwards;
+    })
 }
 
-/// Wets every run of open cells that is entered anywhere. Returns whether a dry cell got wet.
+/// Floods the runs of open cells that touch the flood, in the vector at byte `offset` of the grid.
+/// Returns whether there were any.
 #[inline(always)]
-fn fill_row(open: &[u8], entered: &[u64], wet: &mut [u64]) -> bool {
-    let (mut gained, mut carry) = (0, 0);
-    for (word, (wet, entered)) in wet.iter_mut().zip(entered).enumerate() {
-        let open = bits::word(open, 8 * word);
-        let fresh = run_on(open, (entered | carry) & open & !*wet);
-        (*wet, gained, carry) = (*wet | fresh, gained | fresh, fresh >> 63);
-    }
-    if gained == 0 {
+fn fill<S: Simd>(
+    simd: S,
+    view: &View<'_>,
+    flooded: &mut [u8],
+    offset: usize,
+    margin: usize,
+) -> bool {
+    let load = |bytes: &[u8], at: usize| -> u64x4<S> {
+        u8x32::from_slice(simd, &bytes[at..at + VECTOR]).bitcast()
+    };
+    let (at, row, level) = (offset + margin, view.row_step(), view.longest_step());
+    let before = load(flooded, at);
+    let left = load(view.open, offset) & !before;
+    let mut entered = (before << 1 | load(flooded, at - 8) >> 63)
+        | (before >> 1 | load(flooded, at + 8) << 63)
+        | (load(flooded, at - row) | load(flooded, at + row))
+        | (load(flooded, at - level) | load(flooded, at + level));
+    entered &= left;
+    if entered.simd_eq(0).all_true() {
         return false;
     }
-    // No carry runs downwards, so the reach is doubled six times instead.
-    for (word, wet) in wet.iter_mut().enumerate().rev() {
-        let mut open = bits::word(open, 8 * word);
-        *wet |= carry << 63 & open;
-        if *wet >> 1 & open & !*wet != 0 {
-            for doubling in 0..6 {
-                *wet |= *wet >> (1 << doubling) & open;
-                open &= open >> (1 << doubling);
-            }
+    let zero = u64x4::splat(simd, 0);
+    loop {
+        // Eastwards a carry runs along the cells. Westwards the reach is doubled six times.
+        entered |= !(left + entered) & left;
+        let mut run = left;
+        for doubling in 0..6 {
+            entered |= entered >> (1 << doubling) & run;
+            run &= run >> (1 << doubling);
         }
-        carry = *wet & 1;
+        let next_lanes = zero.slide::<3>(entered) >> 63 | entered.slide::<1>(zero) << 63;
+        let spilled = next_lanes & left & !entered;
+        if spilled.simd_eq(0).all_true() {
+            break;
+        }
+        entered |= spilled;
     }
+    (before | entered).to_bytes().store_slice(&mut flooded[at..at + VECTOR]);
     true
 }

@@ -1,131 +1,158 @@
-//! Which kernel gets a dungeon, and when it hands over. Nothing here can change an answer.
+//! Which kernels get a dungeon, in what order, and with what budgets. Nothing here can change an
+//! answer.
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use super::chessboard::Chessboard;
+use super::dense::DenseBudget;
+use super::detours::DetourBudget;
+use super::flood::FloodBudget;
+use super::kernel::{KernelResult, View};
+use super::maze::MazeSearch;
+use super::tiled::{Rounds, TiledSearch};
+use super::{corridor, dense, detours, flood, sample, straight};
+use crate::memory::Buffer;
 
-use super::dense::Verdict;
-use super::{Search, Solver};
-use crate::layout::SLACK;
-use crate::vectors::vectorised;
-use crate::{Dungeon, OutOfMemory, Size};
-
-/// The words of a grid that are looked at to tell a maze.
-const SAMPLES: u32 = 24;
-
-/// The thresholds, as measured. Tests shrink them to force every hand-over.
+/// The thresholds, as measured. Tests change them to force every hand-over.
 #[derive(Clone, Debug)]
-pub(super) struct Budgets {
-    /// Sweeping all of a dungeon again and again is cheap up to this many bytes of grid...
-    pub(super) dense_bytes: usize,
-    /// ...or up to this sum of its sides.
-    pub(super) dense_girth: usize,
-    /// The dense kernel may sweep the whole grid this often for nothing in return...
-    pub(super) free_sweeps: usize,
-    /// ...and this many bytes more for each cell that it has reached.
-    pub(super) bytes_per_cell: usize,
-    /// A grid of so many bytes is walked as a maze at once...
-    pub(super) maze_bytes: Range<usize>,
-    /// ...if more than this share of its open cells lie in corridors.
-    pub(super) corridor_percent: u32,
-    /// The flood is tried on rows of at least this many columns...
-    pub(super) flood_columns: usize,
-    /// ...for this many passes, and this many fills of a row on average.
+pub(super) struct Policy {
+    pub(super) uses_short_cuts: bool,
+    /// A grid is small up to this many bytes...
+    pub(super) small_bytes: usize,
+    /// ...or up to this sum of its sides. Sweeping all of it again and again is cheap.
+    pub(super) small_girth: usize,
+    pub(super) dense: DenseBudget,
+    /// A breadth-first search passes this many cells in the time that a sweep takes for a word.
+    pub(super) cells_per_swept_word: usize,
+    /// The flood is tried on grids of at least this many bytes...
+    pub(super) flood_bytes: usize,
+    /// ...for as long as it takes to look at the grid this often.
     pub(super) flood_passes: usize,
-    pub(super) flood_fills: usize,
-    /// A front goes by bricks when it has this many cells to a brick.
-    pub(super) cells_per_brick: usize,
-    /// The same in a dungeon that is one long brick thick.
-    pub(super) cells_per_rod_brick: usize,
-    /// A front reconsiders its form after at most this many minutes.
-    pub(super) review_minutes: u64,
-    /// The work, in cells or bricks, after which each side gets a thread of its own.
-    pub(super) work_alone: usize,
-    /// The work of one side before the other has its turn, or before they compare notes.
-    pub(super) work_per_turn: usize,
-    /// Wide fronts go on for at least this many minutes before they compare notes.
-    pub(super) minutes_per_round: usize,
+    /// The maze kernel takes grids of so many bytes, and the smaller ones that the dense gives up.
+    pub(super) maze_bytes: Range<usize>,
+    /// It goes first if more than this share of the open cells lie in corridors.
+    pub(super) corridor_percent: u32,
+    /// It gives up with more cells than this in its queue.
+    pub(super) maze_width: usize,
+    pub(super) rounds: Rounds,
 }
 
-impl Default for Budgets {
+impl Default for Policy {
     fn default() -> Self {
         Self {
-            dense_bytes: 4 << 10,
-            dense_girth: 150,
-            free_sweeps: 32,
-
-            bytes_per_cell: 512,
+            uses_short_cuts: true,
+            small_bytes: 4 << 10,
+            small_girth: 150,
+            dense: DenseBudget { free_sweeps: 32, bytes_per_cell: 512 },
+            cells_per_swept_word: 4,
+            flood_bytes: 128 << 10,
+            flood_passes: 32,
             maze_bytes: 512..512 << 10,
             corridor_percent: 65,
-            flood_columns: 128,
-            flood_passes: 12,
-            flood_fills: 5,
-            cells_per_brick: 2,
-            cells_per_rod_brick: 0,
-            review_minutes: 64,
-            work_alone: 20_000,
-            work_per_turn: 50_000,
-            minutes_per_round: 10,
+            maze_width: 2048,
+            rounds: Rounds { work_alone: 20_000, work: 50_000, minutes: 10 },
         }
     }
 }
 
-impl Solver {
-    pub(super) fn choose_kernels(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
-        let (machine, budgets, short_cuts) =
-            (self.machine, &self.budgets, self.search == Search::Auto);
-        if short_cuts && let Some(minutes) = self.straight.minutes(dungeon)? {
-            return Ok(Some(minutes));
-        }
-        let (Size { levels, rows, columns }, bytes) = (dungeon.grid.size, dungeon.grid.bits.len());
-        let is_small =
-            bytes <= budgets.dense_bytes || levels + rows + columns <= budgets.dense_girth;
-        let is_maze = budgets.maze_bytes.contains(&bytes)
-            && vectorised!(machine, _ => is_mostly_corridors(budgets, dungeon));
-        if is_small || is_maze {
-            return vectorised!(machine, simd => {
-                if !is_maze && let Verdict::Settled(minutes) = self.dense.search(simd, budgets, dungeon, &mut self.board)? {
-                    return Ok(minutes);
-                }
-                simd.vectorize(#[inline(always)] || self.ways.minutes(simd, dungeon, &mut self.board))
-            });
-        }
-        if short_cuts
-            && columns >= budgets.flood_columns
-            && vectorised!(machine, _ => self.flood.proves_trapped(budgets, dungeon, self.tiled.lend_memory(), machine.parallel))?
-        {
-            return Ok(None);
-        }
-        self.tiled.minutes(machine, budgets, dungeon)
-    }
+/// What the kernels keep from case to case, so as not to allocate it again.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    /// For any kernel's bitsets, so that one that gives up leaves its memory to the next.
+    pub(super) bitsets: [Buffer; 2],
+    pub(super) words: Vec<u64>,
+    board: Chessboard,
+    maze: MazeSearch,
+    pub(super) tiled: TiledSearch,
 }
 
-/// Whether, in a sample, nearly all open cells have just two open neighbours. Fronts stay narrow
-/// there, whereas in rubble a narrow start says little.
-#[inline(always)]
-fn is_mostly_corridors(budgets: &Budgets, dungeon: &Dungeon) -> bool {
-    let (grid, layout) = (&*dungeon.grid.bits, dungeon.grid.layout);
-    let word = |at: usize| {
-        grid.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&word| u64::from_le_bytes(word))
-    };
-    let (words, mut cells, mut others) = ((grid.len() - SLACK) / 8, 0, 0);
-    for sample in 1..=SAMPLES {
-        // Steps by the golden ratio fall into step with no pattern of walls.
-        let at = 8 * ((u64::from(sample.wrapping_mul(0x9e37_79b9)) * words as u64) >> 32) as usize;
-        let open = word(at);
-        let across = |step: usize| [word(at.wrapping_sub(step / 8)), word(at + step / 8)];
-        let (mut one, mut two, mut three) = (0, 0, 0);
-        for neighbours in
-            [[open << 1, open >> 1], across(layout.row), across(layout.level)].as_flattened()
-        {
-            (one, two, three) =
-                (one | neighbours, two | one & neighbours, three | two & neighbours);
-        }
-        cells += open.count_ones();
-        others += (open & (three | !two)).count_ones();
-        if sample == SAMPLES / 4 && 2 * others > cells {
-            return false;
+pub(super) struct Kernel {
+    pub(super) name: &'static str,
+    suits: fn(&Policy, &View<'_>) -> bool,
+    pub(super) search: fn(&Policy, &View<'_>, &mut Scratch) -> KernelResult,
+}
+
+/// The kernels that may give up, in the order in which they are tried. [`TiledSearch`] takes
+/// whatever they leave.
+pub(super) const KERNELS: [Kernel; 7] = [
+    Kernel {
+        name: "straight",
+        suits: |policy, _| policy.uses_short_cuts,
+        search: |_, view, scratch| straight::search(view, &mut scratch.words),
+    },
+    Kernel {
+        name: "corridor",
+        suits: |policy, view| policy.uses_short_cuts && !policy.is_small(view),
+        search: |_, view, _| Ok(corridor::search(view)),
+    },
+    // `detours` starts from the western end, and is slow to see that the eastern is walled in.
+    Kernel {
+        name: "short flood",
+        suits: |policy, view| policy.uses_short_cuts && !policy.is_small(view),
+        search: |_, view, scratch| {
+            let budget = FloodBudget { bytes: view.len() / 8, spreading_passes: usize::MAX };
+            flood::search(view, [view.east, view.west], budget, &mut scratch.bitsets[0])
+        },
+    },
+    Kernel {
+        name: "detours",
+        suits: |policy, view| policy.uses_short_cuts && !policy.is_small(view),
+        search: |policy, view, scratch| {
+            let Scratch { bitsets: [bitset, _], words, .. } = scratch;
+            detours::search(view, policy.detour_budget(view), bitset, words)
+        },
+    },
+    Kernel {
+        name: "flood",
+        suits: |policy, view| policy.uses_short_cuts && view.len() >= policy.flood_bytes,
+        search: |policy, view, scratch| {
+            let budget =
+                FloodBudget { bytes: policy.flood_passes * view.len(), spreading_passes: 4 };
+            flood::search(view, [view.west, view.east], budget, &mut scratch.bitsets[0])
+        },
+    },
+    Kernel {
+        name: "dense",
+        suits: |policy, view| policy.is_small(view) && !policy.is_maze(view),
+        search: |policy, view, scratch| {
+            dense::search(view, policy.dense, &mut scratch.bitsets[0], &mut scratch.board)
+        },
+    },
+    Kernel {
+        name: "maze",
+        suits: |policy, view| view.len() < policy.maze_bytes.end,
+        search: |policy, view, scratch| {
+            scratch.maze.search(view, policy.maze_width, &mut scratch.board)
+        },
+    },
+];
+
+impl Policy {
+    /// The kernels to try on a dungeon, in order. It depends on nothing but the dungeon, and looks
+    /// at it only as far as the kernels are taken.
+    #[inline(always)]
+    pub(super) fn choose(&self, view: &View<'_>) -> impl Iterator<Item = &'static Kernel> {
+        KERNELS.iter().filter(move |kernel| (kernel.suits)(self, view))
+    }
+
+    /// Counting detours may cost as much as a breadth-first search would, and twice the memory.
+    pub(super) fn detour_budget(&self, view: &View<'_>) -> DetourBudget {
+        let apart = view.west.distance(view.east);
+        let in_reach: usize = view.size.sides().map(|side| side.min(apart + 1)).iter().product();
+        DetourBudget {
+            work: in_reach / self.cells_per_swept_word + 4096,
+            memory: view.len() / 4 + (1 << 17),
         }
     }
-    100 * (cells - others) > budgets.corridor_percent * cells
+
+    fn is_small(&self, view: &View<'_>) -> bool {
+        view.len() <= self.small_bytes
+            || view.size.sides().iter().sum::<usize>() <= self.small_girth
+    }
+
+    /// Fronts stay narrow in a maze, whereas in rubble a narrow start says little.
+    fn is_maze(&self, view: &View<'_>) -> bool {
+        self.maze_bytes.contains(&view.len())
+            && sample::corridor_percent(view) > self.corridor_percent
+    }
 }

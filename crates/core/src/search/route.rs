@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use crate::{Dungeon, Move, OutOfMemory, Position};
+use super::kernel::View;
+use crate::{Dungeon, Move, OutOfMemory, Position, bits};
 
 /// The moves of a shortest way from the start to the exit. It displays as their letters.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,26 +17,52 @@ impl Route {
         &self.moves
     }
 
-    /// Walks from the start, always by the first move to a cell that is a minute nearer the exit.
+    /// Walks from the eastern end, always by the first move to a cell that is a minute nearer the
+    /// western. `is_at` is asked about open neighbours, as the view places them.
     pub(super) fn descend(
         dungeon: &Dungeon,
+        view: &View<'_>,
         minutes: u64,
         is_at: impl Fn(Position, u64) -> bool,
     ) -> Result<Self, OutOfMemory> {
         let mut moves = Vec::new();
         moves.try_reserve_exact(minutes as usize)?;
-        let mut here = dungeon.start();
+        let mut here = view.east;
         for left in (0..minutes).rev() {
-            let mut steps = Move::ALL
-                .into_iter()
-                .filter_map(|way| Some((way, here.step(way, dungeon.grid.size)?)));
+            let steps =
+                Move::ALL.into_iter().filter_map(|way| Some((way, here.step(way, view.size)?)));
             let (way, there) = steps
-                .find(|&(_, there)| dungeon.is_open(there) && is_at(there, left))
-                .expect("every cell but the exit has a neighbour nearer to it");
+                .filter(|&(_, there)| bits::get(view.open, view.layout.index(there)))
+                .find(|&(_, there)| is_at(there, left))
+                .expect("every cell but the end has a neighbour nearer to it");
             moves.push(way);
             here = there;
         }
+        if view.layout.index(view.west) == dungeon.start {
+            moves.reverse();
+            moves.iter_mut().for_each(|way| *way = opposite(*way));
+        }
+        if view.size != dungeon.size() {
+            let has_rows = dungeon.size().rows > 1;
+            moves.iter_mut().for_each(|way| *way = upright(*way, has_rows));
+        }
         Ok(Self { moves })
+    }
+}
+
+fn opposite(way: Move) -> Move {
+    // Opposite moves stand side by side in the list.
+    Move::ALL[way as usize ^ 1]
+}
+
+/// The dungeon's own move, where the view takes its levels for rows, and any rows for columns.
+fn upright(way: Move, has_rows: bool) -> Move {
+    match way {
+        Move::North => Move::Up,
+        Move::South => Move::Down,
+        Move::West if has_rows => Move::North,
+        Move::East if has_rows => Move::South,
+        other => other,
     }
 }
 

@@ -1,63 +1,63 @@
 //! One suite for every kernel on every instruction set, against a plain BFS.
 
+use super::dense::DenseBudget;
+use super::detours::DetourBudget;
+use super::flood::FloodBudget;
+use super::tiled::Rounds;
 use super::*;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;
-use crate::{Size, parse};
+use crate::{Position, Size, parse};
 
-/// Solvers whose budgets force each kernel and each hand-over.
+/// Solvers whose thresholds force each kernel and each hand-over.
 fn solvers() -> Vec<(String, Solver)> {
-    let usual = Budgets::default;
-    let small = || Budgets { dense_girth: usize::MAX, maze_bytes: 0..0, ..usual() };
-    let tiled = || Budgets { dense_bytes: 0, dense_girth: 0, maze_bytes: 0..0, ..usual() };
-    let hasty = || Budgets { review_minutes: 1, work_alone: 1, work_per_turn: 1, ..tiled() };
-    let kernels = [
-        ("default", Search::Auto, false, usual()),
-        ("dense", Search::Bfs, false, Budgets { free_sweeps: 1 << 20, ..small() }),
-        (
-            "dense, then ways",
-            Search::Bfs,
-            false,
-            Budgets { free_sweeps: 0, bytes_per_cell: 0, ..small() },
-        ),
-        (
-            "flood",
-            Search::Auto,
-            false,
-            Budgets { flood_columns: 0, flood_passes: 1 << 20, flood_fills: 1 << 20, ..tiled() },
-        ),
-        (
-            "flood, cut short",
-            Search::Auto,
-            false,
-            Budgets { flood_columns: 0, flood_passes: 3, flood_fills: 1, ..tiled() },
-        ),
-        (
-            "cells",
-            Search::Bfs,
-            false,
-            Budgets { cells_per_brick: 1 << 30, cells_per_rod_brick: 1 << 30, ..tiled() },
-        ),
-        ("bricks", Search::Bfs, false, Budgets { cells_per_brick: 0, ..tiled() }),
-        ("changing forms", Search::Bfs, false, hasty()),
-        (
-            "apart, short rounds",
-            Search::Bfs,
-            true,
-            Budgets { work_per_turn: 40, minutes_per_round: 1, ..hasty() },
-        ),
-        ("apart, long rounds", Search::Bfs, true, Budgets { work_alone: 1, ..tiled() }),
+    let usual = Policy::default;
+    let plain = || Policy { uses_short_cuts: false, ..usual() };
+    let large = |policy| Policy { small_bytes: 0, small_girth: 0, maze_bytes: 0..0, ..policy };
+    let dense = |free_sweeps| DenseBudget { free_sweeps, bytes_per_cell: 0 };
+    let rounds = |work, minutes| Rounds { work_alone: 1, work, minutes };
+    let policies = [
+        ("default", false, usual()),
+        ("dense", false, Policy { small_girth: usize::MAX, dense: dense(1 << 20), ..plain() }),
+        ("dense, then maze", false, Policy { dense: dense(0), maze_width: 9, ..plain() }),
+        ("short cuts", false, Policy { flood_bytes: 0, flood_passes: 9, ..large(usual()) }),
+        ("tiled", false, large(plain())),
+        ("tiled by minutes", false, Policy { rounds: rounds(1, 1), ..large(plain()) }),
+        ("two threads", true, Policy { rounds: rounds(40, 1), ..large(plain()) }),
+        ("two threads, long rounds", true, Policy { rounds: rounds(5000, 9), ..large(plain()) }),
     ];
-    let on_each_set = |(name, search, parallel, budgets): (_, _, _, Budgets)| {
+    let on_each_set = |(name, parallel, policy): (_, _, Policy)| {
         InstructionSet::all().into_iter().map(move |instructions| {
-            let (machine, budgets) = (Machine { instructions, parallel }, budgets.clone());
+            let (machine, policy) = (Machine { instructions, parallel }, policy.clone());
             (
-                format!("{name} on {instructions:?}"),
-                Solver { search, machine, budgets, ..Solver::default() },
+                format!("{name} on {}", instructions.name()),
+                Solver { machine, policy, ..Solver::default() },
             )
         })
     };
-    kernels.into_iter().flat_map(on_each_set).collect()
+    policies.into_iter().flat_map(on_each_set).collect()
+}
+
+/// Runs every kernel alone, whether or not it would be chosen.
+fn check_kernels(solver: &mut Solver, dungeon: &Dungeon, expected: Option<u64>) {
+    let view = View::new(dungeon, solver.machine);
+    for kernel in &policy::KERNELS {
+        let outcome = (kernel.search)(&solver.policy, &view, &mut solver.scratch).unwrap();
+        assert!(
+            [expected.into(), Outcome::GaveUp].contains(&outcome),
+            "{}: {outcome:?} for {dungeon}",
+            kernel.name
+        );
+    }
+}
+
+/// The route that the manual promises, read off plain distances.
+fn expected_route(dungeon: &Dungeon, minutes: u64) -> Route {
+    let view = View::new(dungeon, Machine::default());
+    let own = |cell| dungeon.grid.layout.position(view.layout.index(cell));
+    let distances = Solver::new().distances(dungeon.grid(), &[own(view.west)]).unwrap();
+    Route::descend(dungeon, &view, minutes, |cell, at| distances.get(own(cell)) == Some(at))
+        .unwrap()
 }
 
 fn assert_route(dungeon: &Dungeon, route: &Route, minutes: u64) {
@@ -72,21 +72,21 @@ fn assert_route(dungeon: &Dungeon, route: &Route, minutes: u64) {
 /// Checks the minutes with each solver, and that each gives the same sound route.
 fn check(solvers: &mut [(String, Solver)], plain: &Plain) {
     let (dungeon, expected) = (plain.dungeon(), plain.minutes());
-    let mut first_route = None;
+    let route = expected.map(|minutes| expected_route(&dungeon, minutes));
+    if let Some((route, minutes)) = route.as_ref().zip(expected) {
+        assert_route(&dungeon, route, minutes);
+    }
     for (name, solver) in solvers {
         assert_eq!(solver.minutes(&dungeon), Ok(expected), "{name}: {dungeon}");
-        let ways = vectorised!(solver.machine, simd => solver.ways.minutes(simd, &dungeon, &mut solver.board));
-        assert_eq!(ways, Ok(expected), "ways alone, {name}: {dungeon}");
-        let route = solver.route(&dungeon).unwrap();
-        assert_eq!(route.is_some(), expected.is_some(), "{name}: {dungeon}");
-        if let Some((route, minutes)) = route.zip(expected) {
-            assert_route(&dungeon, &route, minutes);
-            assert_eq!(
-                first_route.get_or_insert_with(|| route.clone()),
-                &route,
-                "{name}: {dungeon}"
-            );
-        }
+        assert_eq!(solver.route(&dungeon).unwrap(), route, "{name}: {dungeon}");
+        check_kernels(solver, &dungeon, expected);
+        let view = View::new(&dungeon, solver.machine);
+        let Scratch { tiled, bitsets, .. } = &mut solver.scratch;
+        let marks = tiled.mark(&view, solver.policy.rounds, bitsets).unwrap();
+        let tiled_route = marks.map(|(minutes, marks)| {
+            Route::descend(&dungeon, &view, minutes, |cell, at| marks.is_at(cell, at)).unwrap()
+        });
+        assert_eq!(tiled_route, route, "{name}: {dungeon}");
     }
 }
 
@@ -114,9 +114,8 @@ fn every_dungeon_of_up_to_ten_cells() {
     solvers.retain(|(_, solver)| !solver.machine.parallel);
     let mut count = 0;
     each_dungeon(10, |plain| {
-        // The default solver gets them all, and the others take turns.
+        // The solvers take turns, and each runs every kernel.
         let turn = count % solvers.len();
-        check(&mut solvers[..1], plain);
         check(&mut solvers[turn..=turn], plain);
         count += 1;
     });
@@ -182,23 +181,52 @@ fn a_grid_large_enough_to_be_cut_by_several_threads() {
 
 #[test]
 fn the_short_cuts_conclude_whenever_they_can() {
-    let (mut dice, mut solver) = (Dice::new(4), Solver::new());
-    let unlimited = Budgets { flood_passes: 1 << 20, flood_fills: 1 << 20, ..Budgets::default() };
+    let (mut dice, mut scratch) = (Dice::new(4), Scratch::default());
+    let Scratch { bitsets: [bitset, _], words, .. } = &mut scratch;
+    let unlimited = DetourBudget { work: 1 << 40, memory: 1 << 40 };
+    let endless = FloodBudget { bytes: usize::MAX, spreading_passes: usize::MAX };
     for _ in 0..2000 {
         let size = dice.size(3000);
         let plain = Plain::random(&mut dice, size);
         let (dungeon, minutes) = (plain.dungeon(), plain.minutes());
-        let (start, exit) = (dungeon.start(), dungeon.exit());
-        let apart = start.level.abs_diff(exit.level)
-            + start.row.abs_diff(exit.row)
-            + start.column.abs_diff(exit.column);
-        assert_eq!(
-            solver.straight.minutes(&dungeon),
-            Ok(minutes.filter(|&minutes| minutes == apart as u64)),
-            "{dungeon}"
-        );
-        let is_sealed =
-            solver.flood.proves_trapped(&unlimited, &dungeon, solver.tiled.lend_memory(), false);
-        assert_eq!(is_sealed, Ok(minutes.is_none()), "{dungeon}");
+        let view = View::new(&dungeon, Machine::default());
+        let is_straight = minutes == Some(view.west.distance(view.east) as u64);
+        let concluded_if = |holds| Ok(if holds { minutes.into() } else { Outcome::GaveUp });
+        assert_eq!(straight::search(&view, words), concluded_if(is_straight), "{dungeon}");
+        let flooded = flood::search(&view, [view.west, view.east], endless, bitset);
+        assert_eq!(flooded, concluded_if(minutes.is_none()), "{dungeon}");
+        if minutes.is_some() {
+            assert_eq!(
+                detours::search(&view, unlimited, bitset, words),
+                concluded_if(true),
+                "{dungeon}"
+            );
+        }
+        let choices =
+            |cell: Position| cell.neighbours(size).filter(|&at| dungeon.is_open(at)).count();
+        if size.positions().all(|cell| !dungeon.is_open(cell) || choices(cell) <= 2) {
+            assert_eq!(corridor::search(&view), minutes.into(), "{dungeon}");
+        }
     }
+}
+
+#[test]
+fn the_choice_of_kernels() {
+    let choose = |search, side, is_open: fn(Position) -> bool| {
+        let ends = (Position::new(0, 0, 0), Position::new(side - 1, side - 1, side - 1));
+        let dungeon =
+            Dungeon::from_fn(Size::new(side, side, side), ends.0, ends.1, is_open).unwrap();
+        let (policy, view) =
+            (Solver::with_search(search).policy, View::new(&dungeon, Machine::default()));
+        policy.choose(&view).map(|kernel| kernel.name).collect::<Vec<_>>().join(", ")
+    };
+    let corridors = |at: Position| at.level.is_multiple_of(2) && at.row.is_multiple_of(2);
+    assert_eq!(choose(Search::Auto, 30, |_| true), "straight, dense, maze");
+    assert_eq!(choose(Search::Bfs, 30, |_| true), "dense, maze");
+    assert_eq!(choose(Search::Bfs, 30, corridors), "maze");
+    assert_eq!(
+        choose(Search::Auto, 200, |_| true),
+        "straight, corridor, short flood, detours, flood"
+    );
+    assert_eq!(choose(Search::Bfs, 200, |_| true), "");
 }

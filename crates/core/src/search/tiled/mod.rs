@@ -1,174 +1,164 @@
-//! The search for a large dungeon: two sides, each with its own copy of the grid, cut into bricks.
+//! The search for any dungeon: two sides, each with its own copy of the grid, cut into tiles.
 //!
-//! A side clears the cells that it has seen, so its ball is what is missing from its copy. The
-//! sides take turns by equal amounts of work, and the first cell that both have seen gives the
-//! answer. Only the fronts are touched, so the cost follows the cells visited.
+//! A side clears the cells that it has seen from its copy. Its front is a list of tiles with a mask
+//! each, so the cost follows the tiles that the fronts cross, however narrow or wide they are.
+//!
+//! The sides advance in rounds without looking at each other, by turns or on a thread each. Once
+//! they have seen a cell in common, the fronts of the last round tell the minute at which they met.
 
-mod bricks;
-mod cells;
+mod fronts;
+mod moves;
 mod side;
 mod tiling;
 
-use super::policy::Budgets;
+use super::kernel::View;
 use crate::memory::Buffer;
-use crate::vectors::{Machine, vectorised};
-use crate::{Dungeon, OutOfMemory, Position, bits};
-use side::{Front, Side, Stop, Turn};
-use tiling::Tiling;
+use crate::{OutOfMemory, Position};
+use fronts::Fronts;
+use side::Side;
+use tiling::{Cells, Tiling};
+
+/// How much a side does in a round, in entries of its fronts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rounds {
+    /// The work of a side after which each gets a thread of its own.
+    pub(super) work_alone: usize,
+    /// The work of a round on two threads...
+    pub(super) work: usize,
+    /// ...unless a wide front needs more for this many minutes.
+    pub(super) minutes: usize,
+}
 
 #[derive(Debug, Default)]
-pub(super) struct Duel {
-    tiling: Tiling,
-    sides: [Side; 2],
-    /// The fronts before the sides last ran apart.
-    checkpoint: [Front; 2],
+pub(super) struct TiledSearch {
+    fronts: [Fronts; 2],
+    phases: [Buffer; 2],
 }
 
-impl Duel {
+impl TiledSearch {
+    /// It never gives up.
     pub(super) fn minutes(
         &mut self,
-        machine: Machine,
-        budgets: &Budgets,
-        dungeon: &Dungeon,
+        view: &View<'_>,
+        rounds: Rounds,
+        memory: &mut [Buffer; 2],
     ) -> Result<Option<u64>, OutOfMemory> {
-        self.tiling.fit(dungeon.grid.size)?;
-        let ends = [dungeon.start(), dungeon.exit()].map(|end| self.tiling.index(end));
-        self.load(machine, dungeon)?;
-        for (side, end) in self.sides.iter_mut().zip(ends) {
-            side.begin(end)?;
+        self.phases.iter_mut().for_each(Buffer::clear);
+        self.begin(view, memory)?.meet(view, rounds)
+    }
+
+    /// Searches, and returns the minutes and the distances from the western end if there is a route.
+    pub(super) fn mark<'a>(
+        &'a mut self,
+        view: &View<'_>,
+        rounds: Rounds,
+        memory: &'a mut [Buffer; 2],
+    ) -> Result<Option<(u64, TiledMarks<'a>)>, OutOfMemory> {
+        let tiling = Tiling::new(view.size);
+        self.phases.iter_mut().try_for_each(|phases| phases.reset(8 * tiling.len))?;
+        let mut sides = self.begin(view, memory)?;
+        let Some(minutes) = sides.meet(view, rounds)? else { return Ok(None) };
+        // The western side goes on, but only through cells from which the eastern end is as far as
+        // there are minutes left.
+        let Sides { mut west, east, .. } = sides;
+        while west.radius() < minutes {
+            let left = minutes - west.radius();
+            west.begin_round(|cells| east.seen_at(cells, left));
+            west.advance(view.machine, 16)?;
         }
-        let patience = if machine.parallel { budgets.work_alone } else { usize::MAX };
-        let mut stop = self.take_turns(machine, budgets, patience)?;
-        if stop == Stop::Tired {
-            stop = self.run_apart(machine, budgets, dungeon, ends)?;
-        }
-        Ok((stop == Stop::Met).then(|| self.sides[0].radius() + self.sides[1].radius()))
+        Ok(Some((minutes, TiledMarks { tiling, west })))
     }
 
-    /// Memory that is free between searches.
-    pub(super) fn lend_memory(&mut self) -> &mut Buffer {
-        &mut self.sides[0].unseen
+    fn begin<'a>(
+        &'a mut self,
+        view: &View<'_>,
+        memory: &'a mut [Buffer; 2],
+    ) -> Result<Sides<'a>, OutOfMemory> {
+        let tiling = Tiling::new(view.size);
+        tiling.cut(view, memory)?;
+        let words =
+            |buffer: &'a mut Buffer| bytemuck::try_cast_slice_mut(buffer).unwrap_or_default();
+        let ([west, east], [west_phases, east_phases]) = (memory, &mut self.phases);
+        let [west_fronts, east_fronts] = &mut self.fronts;
+        let east_end = tiling.locate(view.east);
+        Ok(Sides {
+            west: Side::new(
+                tiling,
+                tiling.locate(view.west),
+                [words(west), words(west_phases)],
+                west_fronts,
+            )?,
+            east: Side::new(tiling, east_end, [words(east), words(east_phases)], east_fronts)?,
+            east_end,
+        })
     }
+}
 
-    fn load(&mut self, machine: Machine, dungeon: &Dungeon) -> Result<(), OutOfMemory> {
-        let [first, second] = &mut self.sides;
-        self.tiling.cut(dungeon, [&mut first.unseen, &mut second.unseen], machine.parallel)
-    }
+struct Sides<'a> {
+    west: Side<'a>,
+    east: Side<'a>,
+    east_end: Cells,
+}
 
-    /// Advances the sides on one thread, each watching for the other's ball.
-    fn take_turns(
-        &mut self,
-        machine: Machine,
-        budgets: &Budgets,
-        patience: usize,
-    ) -> Result<Stop, OutOfMemory> {
-        // Each ball must hold its first front before the other may grow, or it could be missed.
-        for first_turns in (0..2).map(Some).chain(std::iter::repeat(None)) {
-            let [first, second] = &mut self.sides;
-            let (side, other) =
-                match first_turns.map_or(first.work <= second.work, |turn| turn == 0) {
-                    true => (first, second),
-                    false => (second, first),
-                };
-            let work = match first_turns {
-                Some(_) => 1,
-                None if side.work >= patience => break,
-                None => (side.work / 8 + 32).min(budgets.work_per_turn),
-            };
-            let turn = Turn { tiling: &self.tiling, budgets, other: &other.unseen, work };
-            match vectorised!(machine, simd => side.advance::<_, true>(simd, turn))? {
-                Stop::Tired => {}
-                stop => return Ok(stop),
+impl Sides<'_> {
+    /// Runs rounds until the sides overlap, or one has seen all that it can reach.
+    fn meet(&mut self, view: &View<'_>, rounds: Rounds) -> Result<Option<u64>, OutOfMemory> {
+        let machine = view.machine;
+        while self.west.width() > 0 && self.east.width() > 0 {
+            let Self { west, east, .. } = self;
+            west.begin_round(|cells| cells.mask);
+            east.begin_round(|cells| cells.mask);
+            let done = west.work.min(east.work);
+            if machine.parallel && done >= rounds.work_alone {
+                let work = rounds.work.max(rounds.minutes * west.width().max(east.width()));
+                let (one, other) =
+                    rayon::join(|| west.advance(machine, work), || east.advance(machine, work));
+                one.and(other)?;
+            } else {
+                let side = if west.work <= east.work { west } else { east };
+                side.advance(machine, (done / 8 + 32).min(rounds.work))?;
+            }
+            if self.overlap() {
+                return Ok(Some(self.minutes()));
             }
         }
-        Ok(Stop::Tired)
+        Ok(None)
     }
 
-    /// Advances the sides on a thread each, blind to each other, and compares after every round.
+    /// If the radii add up to the answer or more, a shortest route ends within the western side, or
+    /// crosses its front within the eastern.
+    fn overlap(&self) -> bool {
+        let mut front = self.west.fronts.cells(self.west.fronts.last());
+        self.west.seen(self.east_end) != 0 || front.any(|cells| self.east.seen(cells) != 0)
+    }
+
+    /// The sum of the radii at which the sides first overlapped, had the western one gone first.
+    fn minutes(&mut self) -> u64 {
+        let first_contact = |side: &Side<'_>, other: &Side<'_>| {
+            let entries = side.fronts.later();
+            let index =
+                side.fronts.cells(entries.clone()).position(|cells| other.seen(cells) != 0)?;
+            Some(side.round_began + side.fronts.minute_of(entries.start + index) as u64)
+        };
+        let Self { west, east, .. } = self;
+        east.toggle_round();
+        let early = first_contact(west, east).map(|radius| radius + east.round_began);
+        east.toggle_round();
+        early.unwrap_or_else(|| west.radius() + first_contact(east, west).expect("an overlap"))
+    }
+}
+
+/// The distances from the western end, in two bits a cell.
+pub(super) struct TiledMarks<'a> {
+    tiling: Tiling,
+    west: Side<'a>,
+}
+
+impl TiledMarks<'_> {
+    /// Whether an open neighbour of a cell on a shortest route, at `minutes + 1`, is at `minutes`.
     ///
-    /// Once the balls overlap, the answer is the distance between the fronts as they were before
-    /// that round, plus their radii then. So that last stretch is searched again, by turns.
-    fn run_apart(
-        &mut self,
-        machine: Machine,
-        budgets: &Budgets,
-        dungeon: &Dungeon,
-        ends: [usize; 2],
-    ) -> Result<Stop, OutOfMemory> {
-        let mut has_run = false;
-        while !self.sides[0].has_reached(&self.sides[1], ends[1]) {
-            if self.sides.iter().any(|side| side.width() == 0) {
-                return Ok(Stop::Dry);
-            }
-            // A longer round is cheaper, but so much more is searched again at the end.
-            let widest = self.sides[0].width().max(self.sides[1].width());
-            let work = budgets
-                .work_per_turn
-                .max(widest * budgets.minutes_per_round)
-                .max(self.sides[0].work / 64);
-            let turn = Turn { tiling: &self.tiling, budgets, other: &[], work };
-            let run = |side: &mut Side, checkpoint: &mut Front| {
-                checkpoint.copy_from(&side.front)?;
-                vectorised!(machine, simd => side.advance::<_, false>(simd, turn))
-            };
-            let ([first, second], [first_front, second_front]) =
-                (&mut self.sides, &mut self.checkpoint);
-            let (one, other) =
-                rayon::join(|| run(first, first_front), || run(second, second_front));
-            one.and(other)?;
-            has_run = true;
-        }
-        if has_run {
-            self.load(machine, dungeon)?;
-            self.sides
-                .iter_mut()
-                .zip(&mut self.checkpoint)
-                .for_each(|(side, front)| side.rewind(front));
-        }
-        self.take_turns(machine, budgets, usize::MAX)
-    }
-
-    /// Marks every cell nearer to the exit than `minutes`, for a route to be read off.
-    pub(super) fn mark_distances(
-        &mut self,
-        machine: Machine,
-        budgets: &Budgets,
-        dungeon: &Dungeon,
-        minutes: u64,
-    ) -> Result<Marks<'_>, OutOfMemory> {
-        self.tiling.fit(dungeon.grid.size)?;
-        self.load(machine, dungeon)?;
-        let [side, Side { unseen: phases, .. }] = &mut self.sides;
-        side.begin(self.tiling.index(dungeon.exit()))?;
-        vectorised!(machine, simd => {
-            while side.front.minutes < minutes {
-                if side.front.minutes & 2 != 0 {
-                    side.clear_front_in(phases);
-                }
-                let turn = Turn { tiling: &self.tiling, budgets, other: &[], work: 1 };
-                side.advance::<_, false>(simd, turn)?;
-            }
-            Ok::<(), OutOfMemory>(())
-        })?;
-        Ok(Marks { tiling: &self.tiling, unseen: &side.unseen, phases })
-    }
-}
-
-/// The distances from the exit, in two bits a cell.
-///
-/// Neighbours are always exactly a minute apart, as on a chessboard. So one bit of the distance,
-/// its second lowest, tells the neighbours that are nearer from those that are farther.
-pub(super) struct Marks<'a> {
-    tiling: &'a Tiling,
-    unseen: &'a Buffer,
-    /// Set where that bit is clear.
-    phases: &'a Buffer,
-}
-
-impl Marks<'_> {
-    /// Whether an open neighbour of a cell at `minutes + 1` from the exit is itself at `minutes`.
-    pub(super) fn may_be_at(&self, position: Position, minutes: u64) -> bool {
-        let cell = self.tiling.index(position);
-        !bits::get(self.unseen, cell) && bits::get(self.phases, cell) == (minutes & 2 == 0)
+    /// Otherwise it is at `minutes + 2`, so the second lowest bit of its distance tells.
+    pub(super) fn is_at(&self, cell: Position, minutes: u64) -> bool {
+        self.west.seen_at(self.tiling.locate(cell), minutes) != 0
     }
 }

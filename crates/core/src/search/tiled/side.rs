@@ -1,210 +1,245 @@
-//! One end's half of the search: the cells that it has not seen, and its front in one of two forms.
-//!
-//! The front holds the candidates for the next minute. Some may have been seen already, or be
-//! rock; they drop out when they are visited.
+//! One end's half of the search: the cells that it has not seen, and its fronts.
 
-use fearless_simd::{Simd, prelude::*, u64x8};
+use std::cell::Cell;
 
-use super::bricks::{Faces, List, Mover};
-use super::cells::Cells;
-use super::tiling::{BRICK_BYTES, Tiling};
-use crate::memory::Buffer;
-use crate::search::policy::Budgets;
-use crate::{OutOfMemory, bits};
+use fearless_simd::{Simd, prelude::*, u64x4};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stop {
-    /// The side has visited a cell in the other's ball.
-    Met,
-    /// It has seen all that it can reach.
-    Dry,
-    /// It has done its share of work.
-    Tired,
-}
+use super::fronts::Fronts;
+use super::moves::{Moves, Targets};
+use super::tiling::{Cells, Tiling};
+use crate::OutOfMemory;
+use crate::prefetch::prefetch;
+use crate::vectors::{Machine, vectorised};
 
-#[derive(Clone, Copy)]
-pub(super) struct Turn<'a> {
-    pub(super) tiling: &'a Tiling,
-    pub(super) budgets: &'a Budgets,
-    /// The cells that the other side has not seen.
-    pub(super) other: &'a [u8],
-    /// How many cells or bricks to visit, at least. A turn ends on a whole minute.
-    pub(super) work: usize,
-}
-
-/// The cells at one distance from an end. At most one of the two forms holds anything.
-#[derive(Debug, Default)]
-pub(super) struct Front {
-    pub(super) minutes: u64,
-    cells: Cells,
-    bricks: List,
-}
-
-impl Front {
-    pub(super) fn copy_from(&mut self, other: &Self) -> Result<(), OutOfMemory> {
-        self.minutes = other.minutes;
-        self.bricks.copy_from(&other.bricks)?;
-        self.cells.clear();
-        self.cells.extend(other.cells.as_slice().iter().copied())
-    }
-}
+/// More tiles than this do not fit in the second-level cache.
+const CACHED_TILES: usize = 1 << 16;
+const PREFETCH_ENTRIES: usize = 8;
 
 // Two threads write to the two sides all the time, so they must not share a cache line.
-#[derive(Debug, Default)]
 #[repr(align(128))]
-pub(super) struct Side {
-    pub(super) unseen: Buffer,
-    pub(super) front: Front,
+pub(super) struct Side<'a> {
+    tiling: Tiling,
+    moves: Moves,
+    /// The open cells that are farther than the last front, between the tiling's margins.
+    unseen: &'a mut [u64],
+    /// The cells whose distance has its second lowest bit set. It is empty if nobody asks.
+    phases: &'a mut [u64],
+    pub(super) fronts: &'a mut Fronts,
+    /// The distance of the first of the fronts.
+    pub(super) round_began: u64,
+    /// The entries of fronts that have been moved on.
     pub(super) work: usize,
-    mover: Mover,
-    /// The form is reconsidered at this minute, or when the front grows beyond this width.
-    review: (u64, usize),
 }
 
-impl Side {
-    pub(super) fn begin(&mut self, end: usize) -> Result<(), OutOfMemory> {
-        (self.front.minutes, self.work, self.review) = (0, 0, (0, 0));
-        self.front.bricks.clear();
-        self.front.cells.clear();
-        self.front.cells.extend([end])
+impl<'a> Side<'a> {
+    pub(super) fn new(
+        tiling: Tiling,
+        end: Cells,
+        [unseen, phases]: [&'a mut [u64]; 2],
+        fronts: &'a mut Fronts,
+    ) -> Result<Self, OutOfMemory> {
+        fronts.begin(end)?;
+        unseen[tiling.margin + end.tile] &= !end.mask;
+        Ok(Self {
+            tiling,
+            moves: Moves::new(&tiling),
+            unseen,
+            phases,
+            fronts,
+            round_began: 0,
+            work: 0,
+        })
     }
 
-    /// Goes back to an earlier front.
-    pub(super) fn rewind(&mut self, front: &mut Front) {
-        std::mem::swap(&mut self.front, front);
-        (self.work, self.review) = (0, (0, 0));
-    }
-
-    /// The distance of the farthest cells seen.
+    /// The distance of the last front.
     pub(super) fn radius(&self) -> u64 {
-        self.front.minutes - 1
+        self.round_began + self.fronts.minutes() as u64
     }
 
-    #[inline(always)]
+    /// The entries in the last front. With none, the side has seen all that it can reach.
     pub(super) fn width(&self) -> usize {
-        self.front.cells.len() + self.front.bricks.len()
+        self.fronts.last().len()
     }
 
-    /// Visits one front after another. It looks for the other side's ball only if `WATCH`.
+    /// Those of some open cells that this side has seen.
     #[inline(always)]
-    pub(super) fn advance<S: Simd, const WATCH: bool>(
-        &mut self,
-        simd: S,
-        turn: Turn<'_>,
-    ) -> Result<Stop, OutOfMemory> {
-        let until = self.work + turn.work;
-        while self.work < until && self.width() > 0 {
-            if self.front.minutes >= self.review.0 || self.width() > self.review.1 {
-                self.review(simd, turn)?;
-            }
-            let (Front { minutes, cells, bricks }, unseen) = (&mut self.front, &mut *self.unseen);
-            let mut limits =
-                Limits { minutes: *minutes, work: self.work, until, review: self.review };
-            let met = if bricks.len() == 0 {
-                cells.advance::<WATCH>(turn.tiling, unseen, turn.other, &mut limits)?
-            } else {
-                let faces = Faces::new(simd, turn.tiling);
-                self.mover.advance::<S, WATCH>(&faces, bricks, unseen, turn.other, &mut limits)?
-            };
-            (*minutes, self.work) = (limits.minutes, limits.work);
-            if met {
-                return Ok(Stop::Met);
-            }
-        }
-        Ok(if self.width() == 0 { Stop::Dry } else { Stop::Tired })
+    pub(super) fn seen(&self, cells: Cells) -> u64 {
+        cells.mask & !self.unseen[self.tiling.margin + cells.tile]
     }
 
-    /// Puts the front in the form that is cheaper for it.
+    /// Those of some open cells that were seen after `minutes`, give or take a multiple of four.
+    /// They must be of the colour that cells at that distance have on a chessboard.
     #[inline(always)]
-    fn review<S: Simd>(
-        &mut self,
-        simd: S,
-        Turn { tiling, budgets, .. }: Turn<'_>,
-    ) -> Result<(), OutOfMemory> {
-        // Where bricks are long, a front of any width is mostly within one.
-        let cells_per_brick =
-            if tiling.is_rod() { budgets.cells_per_rod_brick } else { budgets.cells_per_brick };
-        let (Front { minutes, cells, bricks }, unseen) = (&mut self.front, &*self.unseen);
-        if cells.len() >= cells_per_brick.max(1) {
-            self.mover.gather(simd, cells.as_slice(), unseen.len() / BRICK_BYTES, bricks)?;
-            cells.clear();
+    pub(super) fn seen_at(&self, cells: Cells, minutes: u64) -> u64 {
+        let phases = self.phases[cells.tile];
+        self.seen(cells) & if minutes & 2 == 0 { !phases } else { phases }
+    }
+
+    /// Makes the cells that this round has seen unseen, or seen again.
+    pub(super) fn toggle_round(&mut self) {
+        for cells in self.fronts.cells(self.fronts.later()) {
+            self.unseen[self.tiling.margin + cells.tile] ^= cells.mask;
         }
-        let mut count = 0;
-        for (_, words) in bricks.unseen(unseen) {
-            count += u64x8::from_slice(simd, &words).count_ones().reduce_sum() as usize;
-        }
-        if count < cells_per_brick * (bricks.len() + 1) {
-            for (number, words) in bricks.unseen(unseen) {
-                for (word, bits) in (number * 8..).zip(words) {
-                    cells.extend(bits::ones(bits).map(|bit| word * 64 + bit))?;
+    }
+
+    /// Begins a round with those cells of the last front that `filter` returns.
+    pub(super) fn begin_round(&mut self, filter: impl Fn(Cells) -> u64) {
+        self.round_began = self.radius();
+        self.fronts.restart(filter);
+    }
+
+    /// Adds fronts until at least `work` entries have been moved on, or there is none left.
+    pub(super) fn advance(&mut self, machine: Machine, work: usize) -> Result<(), OutOfMemory> {
+        let Self { tiling, moves, fronts, .. } = self;
+        let unseen = Unseen::new(tiling, self.unseen);
+        let goal = fronts.last().start + work;
+        vectorised!(machine, simd => {
+            while fronts.last().start < goal && !fronts.last().is_empty() {
+                if fronts.last().len() == 1 {
+                    follow(moves, &unseen, fronts, goal)?;
+                }
+                step(simd, moves, &unseen, fronts)?;
+            }
+            Ok::<(), OutOfMemory>(())
+        })?;
+        self.work += fronts.last().start;
+        if !self.phases.is_empty() {
+            for minute in
+                (1..=fronts.minutes()).filter(|&at| (self.round_began + at as u64) & 2 != 0)
+            {
+                for cells in fronts.cells(fronts.at(minute)) {
+                    self.phases[cells.tile] |= cells.mask;
                 }
             }
-            bricks.clear();
         }
-        self.review = (*minutes + budgets.review_minutes, 2 * (cells.len() + bricks.len()) + 4);
         Ok(())
     }
+}
 
-    /// Calls `visit` with the index and the bits of each word of the front, less what is seen.
+/// The unseen cells, and the same moved by a tile along each axis. All have one length, so that
+/// one check of a tile's number serves for them all.
+struct Unseen<'a> {
+    here: &'a [Cell<u64>],
+    before: [&'a [Cell<u64>]; 3],
+    after: [&'a [Cell<u64>]; 3],
+}
+
+impl<'a> Unseen<'a> {
     #[inline(always)]
-    fn each_word(&self, mut visit: impl FnMut(usize, u64)) {
-        let unseen: &[u64] = bytemuck::cast_slice(&self.unseen);
-        for &cell in self.front.cells.as_slice() {
-            visit(cell / 64, unseen[cell / 64] & 1 << (cell % 64));
-        }
-        for (number, words) in self.front.bricks.unseen(&self.unseen) {
-            (number * 8..).zip(words).for_each(|(word, bits)| visit(word, bits));
+    fn new(tiling: &Tiling, unseen: &'a mut [u64]) -> Self {
+        let unseen = Cell::from_mut(unseen).as_slice_of_cells();
+        let from = |first: usize| &unseen[first..][..tiling.len];
+        let ([a, b, c], margin) = (tiling.axes.map(|axis| axis.stride), tiling.margin);
+        Self {
+            here: from(margin),
+            before: [from(margin - a), from(margin - b), from(margin - c)],
+            after: [from(margin + a), from(margin + b), from(margin + c)],
         }
     }
 
-    pub(super) fn clear_front_in(&self, marks: &mut [u8]) {
-        let marks: &mut [u64] = bytemuck::cast_slice_mut(marks);
-        self.each_word(|word, bits| marks[word] &= !bits);
+    /// The tiles before one, and those after it.
+    #[inline(always)]
+    fn around(&self, tile: usize) -> [[u64; 3]; 2] {
+        let len = self.here.len();
+        let get = |[a, b, c]: [&[Cell<u64>]; 3]| {
+            [a[..len][tile].get(), b[..len][tile].get(), c[..len][tile].get()]
+        };
+        [get(self.before), get(self.after)]
     }
 
-    /// Whether the answer is at most this front's distance plus the other's radius. If so, a
-    /// shortest route ends within this ball, or crosses this front within the other's.
-    pub(super) fn has_reached(&self, other: &Self, other_end: usize) -> bool {
-        let (theirs, mut shared): (&[u64], _) = (bytemuck::cast_slice(&other.unseen), 0);
-        self.each_word(|word, bits| shared |= bits & !theirs[word]);
-        shared != 0 || !bits::get(&self.unseen, other_end)
+    /// Asks for the tiles around one. Those along the columns mostly share its cache line.
+    #[inline(always)]
+    fn prefetch(&self, tile: usize) {
+        for tiles in [self.here, self.before[1], self.after[1], self.before[2], self.after[2]] {
+            prefetch(tiles, tile);
+        }
     }
 }
 
-/// How far a front has come, and how far it may go in its present form.
-pub(super) struct Limits {
-    minutes: u64,
-    work: usize,
-    until: usize,
-    review: (u64, usize),
+/// Adds the next front. No loop has a branch but its own.
+#[inline(always)]
+fn step<S: Simd>(
+    simd: S,
+    moves: &Moves,
+    unseen: &Unseen<'_>,
+    fronts: &mut Fronts,
+) -> Result<(), OutOfMemory> {
+    let front = fronts.last();
+    let room = 8 * front.len();
+    fronts.make_room(front.end + room, 1)?;
+    let (tiles, next_tiles) = fronts.tiles[front.start..].split_at_mut(front.len());
+    let (masks, next_masks) = fronts.masks[front.start..].split_at_mut(front.len());
+    let (next_tiles, next_masks) = (&mut next_tiles[..room], &mut next_masks[..room]);
+
+    // Each entry hands its unseen neighbours to up to seven tiles.
+    let mut count = 0;
+    for (entry, (&tile, &mask)) in tiles.iter().zip(&*masks).enumerate() {
+        if unseen.here.len() > CACHED_TILES
+            && let Some(&soon) = tiles.get(entry + PREFETCH_ENTRIES)
+        {
+            unseen.prefetch(soon as usize);
+        }
+        let tile = tile as usize;
+        let (own, [[a, b, c], [x, y, z]]) = (unseen.here[tile].get(), unseen.around(tile));
+        let targets = moves.neighbours(simd, tile, mask);
+        for (Targets { tiles, masks }, unseen) in
+            targets.into_iter().zip([[a, b, c, own], [x, y, z, 0]])
+        {
+            let masks = masks & u64x4::from_slice(simd, &unseen);
+            let is_entered = masks.simd_ne(0);
+            tiles.compress(is_entered).store_slice(&mut next_tiles[count..count + 4]);
+            masks.compress(is_entered).store_slice(&mut next_masks[count..count + 4]);
+            count += is_entered.to_bitmask().count_ones() as usize;
+        }
+    }
+
+    // A tile may have been handed cells several times. Each entry takes its cells from the tile,
+    // and notes what was there before. So the first entry of a tile knows all that it has lost.
+    let (next_tiles, next_masks) = (&mut next_tiles[..count], &mut next_masks[..count]);
+    for (&tile, mask) in next_tiles.iter().zip(&mut *next_masks) {
+        let unseen = &unseen.here[tile as usize];
+        *mask = unseen.replace(unseen.get() & !*mask);
+    }
+    // That entry puts them back, so that the later ones find nothing lost, and drop out.
+    let mut len = 0;
+    for entry in 0..count {
+        let (tile, before) = (next_tiles[entry], next_masks[entry]);
+        let unseen = &unseen.here[tile as usize];
+        let mask = before & !unseen.replace(unseen.get() | before);
+        (next_tiles[len], next_masks[len]) = (tile, mask);
+        len += usize::from(mask != 0);
+    }
+    for (&tile, &mask) in next_tiles[..len].iter().zip(&*next_masks) {
+        unseen.here[tile as usize].update(|unseen| unseen ^ mask);
+    }
+    fronts.push(front.end + len);
+    Ok(())
 }
 
-impl Limits {
-    #[inline(always)]
-    pub(super) fn minutes(&self) -> u64 {
-        self.minutes
+/// Moves on a front that lies in one tile, in registers, until it is about to leave that tile or
+/// to pass the entry `goal`. Corridors and shafts spend most of their minutes here.
+#[inline(always)]
+fn follow(
+    moves: &Moves,
+    unseen: &Unseen<'_>,
+    fronts: &mut Fronts,
+    goal: usize,
+) -> Result<(), OutOfMemory> {
+    let mut entry = fronts.last().start;
+    fronts.make_room(entry + 64, 64)?;
+    let (tile, mut mask) = (fronts.tiles[entry], fronts.masks[entry]);
+    let (here, [before, after]) = (&unseen.here[tile as usize], unseen.around(tile as usize));
+    let (mut left, leaving) = (here.get(), moves.touching(before, after));
+    while mask & leaving == 0 && entry + 1 < goal {
+        mask = moves.within(mask) & left;
+        if mask == 0 {
+            break;
+        }
+        left ^= mask;
+        entry += 1;
+        (fronts.tiles[entry], fronts.masks[entry]) = (tile, mask);
+        fronts.push(entry + 1);
     }
-
-    /// Accounts for minutes that each took one unit of work.
-    #[inline(always)]
-    pub(super) fn pass(&mut self, minutes: usize) {
-        self.minutes += minutes as u64;
-        self.work += minutes;
-    }
-
-    /// Accounts for visiting a front, and says whether one of the given width may be visited next.
-    #[inline(always)]
-    pub(super) fn spend(&mut self, work: usize, next_width: usize) -> bool {
-        self.minutes += 1;
-        self.work += work;
-        (self.work < self.until)
-            & (self.minutes < self.review.0)
-            & (1..=self.review.1).contains(&next_width)
-    }
-
-    /// How many minutes may pass like that before the last one of this turn.
-    #[inline(always)]
-    pub(super) fn spare_work(&self) -> usize {
-        self.until - self.work - 1
-    }
+    here.set(left);
+    Ok(())
 }

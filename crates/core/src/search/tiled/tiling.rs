@@ -1,229 +1,196 @@
-//! Cutting a grid into bricks of 512 cells, a cache line each.
+//! Cutting a grid into tiles: boxes of 64 cells, a word each.
 //!
-//! A brick is 8×8×8 where the dungeon allows, so that a front of any slope has many cells in each
-//! brick that it crosses. In a thin dungeon it stretches along the long axes, and wastes little.
-//! It is eight words, stacked along one axis; a word is a box of 64 cells.
+//! A tile is 4×4×4 where the dungeon allows, so that a front of any slope has several cells in each
+//! tile that it crosses. In a thin dungeon it stretches along the long axes: to 8×8 on a single
+//! level, and to 2×2×16 in a shaft.
 //!
-//! An axis of several bricks ends in rock, so a step off the dungeon always lands on rock. An axis
-//! of one brick needs none: a step off it stays where it is.
+//! An axis of several tiles ends in rock, so a step off the dungeon always lands on rock. An axis
+//! of one tile needs none, because no step is taken to another tile along it.
 
 use rayon::prelude::*;
 
-use crate::memory::{Buffer, lengthen};
-use crate::{Dungeon, OutOfMemory, Position, Size, bits};
-
-pub(super) const BRICK_CELLS: usize = 512;
-pub(super) const BRICK_BYTES: usize = BRICK_CELLS / 8;
+use crate::memory::Buffer;
+use crate::search::kernel::View;
+use crate::vectors::vectorised;
+use crate::{OutOfMemory, Position, Size, bits};
 
 /// The least of a grid that is worth cutting on another thread.
-const PARALLEL_BYTES: usize = 1 << 17;
+const PARALLEL_TILES: usize = 1 << 14;
 
-/// How one axis is laid out in words, in bricks and between bricks.
+/// How one axis is laid out within a tile, and between tiles.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Axis {
     side: usize,
-    /// Log 2 of a brick's extent.
-    brick_bits: u32,
-    /// Log 2 of a word's extent. It is three less on the axis along which words are stacked.
-    pub(super) word_bits: u32,
-    /// Log 2 of the step to the next cell within a word.
-    pub(super) shift: u32,
-    bricks: usize,
-    /// The step to the next brick, or zero if there is only one.
+    /// Log 2 of a tile's extent.
+    extent_bits: u32,
+    /// Log 2 of the step to the next cell within a tile.
+    step_bits: u32,
+    tiles: usize,
+    /// The step to the next tile, or zero if there is only one.
     pub(super) stride: usize,
 }
 
 impl Axis {
-    /// What this coordinate adds to the index of a cell.
-    #[inline(always)]
-    fn offset(self, at: usize) -> usize {
-        let in_brick = at & ((1 << self.brick_bits) - 1);
-        let in_word = in_brick & ((1 << self.word_bits) - 1);
-        (at >> self.brick_bits) * self.stride * BRICK_CELLS
-            + (in_brick >> self.word_bits) * 64
-            + (in_word << self.shift)
+    /// The shift from a cell to the next one within a tile.
+    pub(super) fn step(self) -> u64 {
+        // A step of 64 belongs to an axis with one cell to a tile, where the masks leave nothing.
+        (1 << self.step_bits) % 64
     }
 
-    /// The steps back and forth from this coordinate within a brick.
-    fn steps(self, at: usize) -> [isize; 2] {
-        let extent = 1 << self.brick_bits;
-        [at + extent - 1, at + extent + 1].map(|to| match self.stride == 0 && to / extent != 1 {
-            true => 0,
-            false => self.offset(to).cast_signed() - self.offset(at + extent).cast_signed(),
-        })
+    /// The shift from a tile's first cells along this axis to its last.
+    pub(super) fn across(self) -> u64 {
+        ((1 << self.extent_bits) - 1) << self.step_bits
     }
 
-    /// The coordinates in one brick, as far as the dungeon has them.
-    fn span(self, brick: usize) -> std::ops::Range<usize> {
-        brick << self.brick_bits..self.side.min((brick + 1) << self.brick_bits)
+    /// A tile's first cells along this axis.
+    pub(super) fn first_cells(self) -> u64 {
+        // Dividing all ones by n ones leaves a bit at every multiple of n.
+        let period = 1 << (self.step_bits + self.extent_bits);
+        u64::MAX / bits::low(period) * bits::low(1 << self.step_bits)
     }
 
-    pub(super) fn stacks_words(self) -> bool {
-        self.word_bits < self.brick_bits
+    /// The coordinates in one tile, as far as the dungeon has them.
+    fn span(self, tile: usize) -> std::ops::Range<usize> {
+        tile << self.extent_bits..self.side.min((tile + 1) << self.extent_bits)
     }
 }
 
-#[derive(Debug, Default)]
+/// Some cells of one tile.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cells {
+    pub(super) tile: usize,
+    pub(super) mask: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tiling {
     /// Columns, rows and levels.
     pub(super) axes: [Axis; 3],
-    /// The bricks of rock before the first one, and after the last.
-    margin: usize,
-    /// For each place in a brick, the steps to the six neighbours.
-    steps: Vec<[isize; 6]>,
-    /// The level and the row of each row in a brick, and the place where it begins.
-    rows: Vec<(usize, usize, usize)>,
+    /// The tiles of rock before the first one, and after the last.
+    pub(super) margin: usize,
+    /// The tiles between the margins.
+    pub(super) len: usize,
 }
 
 impl Tiling {
-    pub(super) fn fit(&mut self, size: Size) -> Result<(), OutOfMemory> {
+    pub(super) fn new(size: Size) -> Self {
         let sides = [size.columns, size.rows, size.levels];
-        if self.axes.map(|axis| axis.side) == sides {
-            return Ok(());
+        let mut extent_bits = [0; 3];
+        for _ in 0..u64::BITS.ilog2() {
+            let is_covered = |axis: usize| sides[axis] <= 1 << extent_bits[axis];
+            let shortest = (0..3).min_by_key(|&axis| (is_covered(axis), extent_bits[axis]));
+            extent_bits[shortest.expect("three axes")] += 1;
         }
-        lengthen(&mut self.steps, BRICK_CELLS)?;
-        let mut brick_bits = [0; 3];
-        for _ in 0..BRICK_CELLS.ilog2() {
-            let is_covered = |axis: usize| sides[axis] <= 1 << brick_bits[axis];
-            let shortest = (0..3).min_by_key(|&axis| (is_covered(axis), brick_bits[axis]));
-            brick_bits[shortest.expect("three axes")] += 1;
-        }
-        let stacked = brick_bits.iter().rposition(|&bits| bits >= 3).expect("nine bits in all");
-
-        let (mut shift, mut stride) = (0, 1);
-        for (index, axis) in self.axes.iter_mut().enumerate() {
-            let (side, brick_bits) = (sides[index], brick_bits[index]);
-            let word_bits = brick_bits - if index == stacked { 3 } else { 0 };
-            let bricks = if side <= 1 << brick_bits { 1 } else { (side >> brick_bits) + 1 };
-            let step = if bricks == 1 { 0 } else { stride };
-            *axis = Axis { side, brick_bits, word_bits, shift, bricks, stride: step };
-            shift += word_bits;
-            stride *= bricks;
-        }
-        self.margin = self.axes.iter().map(|axis| axis.stride).max().unwrap_or(0);
-
-        let [columns, rows, levels] = self.axes;
-        self.rows.clear();
-        for level in levels.span(0) {
-            for row in rows.span(0) {
-                self.rows.push((level, row, levels.offset(level) + rows.offset(row)));
-                let ([north, south], [up, down]) = (rows.steps(row), levels.steps(level));
-                for column in columns.span(0) {
-                    let [west, east] = columns.steps(column);
-                    let place = levels.offset(level) + rows.offset(row) + columns.offset(column);
-                    self.steps[place] = [west, east, north, south, up, down];
-                }
-            }
-        }
-        Ok(())
+        let (mut step_bits, mut len) = (0, 1);
+        let axes = [0, 1, 2].map(|axis| {
+            let (side, extent_bits) = (sides[axis], extent_bits[axis]);
+            let tiles = if side <= 1 << extent_bits { 1 } else { (side >> extent_bits) + 1 };
+            let stride = if tiles == 1 { 0 } else { len };
+            let axis = Axis { side, extent_bits, step_bits, tiles, stride };
+            step_bits += extent_bits;
+            len *= tiles;
+            axis
+        });
+        Self { axes, margin: axes[0].stride.max(axes[1].stride).max(axes[2].stride), len }
     }
 
-    /// Whether the dungeon is one row of bricks, each much longer than it is thick.
-    #[inline(always)]
-    pub(super) fn is_rod(&self) -> bool {
-        self.axes.iter().all(|axis| axis.stride == 0 || axis.brick_bits > 4 && self.margin == 1)
+    /// A cell's tile counts from the end of the first margin.
+    #[inline]
+    pub(super) fn locate(&self, cell: Position) -> Cells {
+        let (mut tile, mut bit) = (0, 0);
+        for (axis, at) in self.axes.iter().zip([cell.column, cell.row, cell.level]) {
+            tile += (at >> axis.extent_bits) * axis.stride;
+            bit += (at & ((1 << axis.extent_bits) - 1)) << axis.step_bits;
+        }
+        Cells { tile, mask: 1 << bit }
     }
 
-    pub(super) fn index(&self, position: Position) -> usize {
-        let [columns, rows, levels] = self.axes;
-        self.margin * BRICK_CELLS
-            + levels.offset(position.level)
-            + rows.offset(position.row)
-            + columns.offset(position.column)
-    }
-
-    #[inline(always)]
-    pub(super) fn steps(&self) -> &[[isize; 6]; BRICK_CELLS] {
-        self.steps.first_chunk().expect("a fitted tiling")
-    }
-
-    /// Fills both buffers with the dungeon's open cells, in bricks.
-    pub(super) fn cut(
-        &self,
-        dungeon: &Dungeon,
-        copies: [&mut Buffer; 2],
-        parallel: bool,
-    ) -> Result<(), OutOfMemory> {
-        let line = self.axes[0].bricks * BRICK_BYTES;
-        let (margin, len) =
-            (self.margin * BRICK_BYTES, line * self.axes[1].bricks * self.axes[2].bricks);
-        // Nothing ever sets a bit in a margin, but the margins of the last dungeon lay elsewhere.
-        let [first, second] = copies.map(|copy| {
-            copy.reuse(len + 2 * margin)?;
-            copy[..margin].fill(0);
-            copy[margin + len..].fill(0);
-            Ok::<_, OutOfMemory>(&mut copy[margin..margin + len])
+    /// Fills both buffers with the dungeon's open cells, in tiles between two margins.
+    pub(super) fn cut(&self, view: &View<'_>, copies: &mut [Buffer; 2]) -> Result<(), OutOfMemory> {
+        let [first, second] = copies.each_mut().map(|copy| {
+            copy.reuse(8 * (self.len + 2 * self.margin))?;
+            let (before, rest) = bytemuck::cast_slice_mut::<_, u64>(copy).split_at_mut(self.margin);
+            let (tiles, after) = rest.split_at_mut(self.len);
+            before.fill(0);
+            after.fill(0);
+            Ok::<_, OutOfMemory>(tiles)
         });
         let (first, second) = (first?, second?);
-        let cut_line = |(index, (first, second)): (usize, (&mut [u8], &mut [u8]))| {
-            self.cut_line(dungeon, index, first);
+        let line = self.axes[0].tiles;
+        let lines = PARALLEL_TILES.div_ceil(line);
+        let cut_band = |(band, (first, second)): (usize, (&mut [u64], &mut [u64]))| {
+            vectorised!(view.machine, _ => {
+                for (index, tiles) in first.chunks_exact_mut(line).enumerate() {
+                    self.cut_line(view, band * lines + index, tiles);
+                }
+            });
             second.copy_from_slice(first);
         };
-        if parallel && len >= 2 * PARALLEL_BYTES {
-            let lines = first.par_chunks_mut(line).zip(second.par_chunks_mut(line));
-            lines.enumerate().with_min_len(PARALLEL_BYTES.div_ceil(line)).for_each(cut_line);
+        let band = lines * line;
+        if view.machine.parallel && self.len >= 2 * band {
+            first
+                .par_chunks_mut(band)
+                .zip(second.par_chunks_mut(band))
+                .enumerate()
+                .for_each(cut_band);
         } else {
-            first.chunks_mut(line).zip(second.chunks_mut(line)).enumerate().for_each(cut_line);
+            first.chunks_mut(band).zip(second.chunks_mut(band)).enumerate().for_each(cut_band);
         }
         Ok(())
     }
 
-    /// Fills one line of bricks along the columns.
-    fn cut_line(&self, dungeon: &Dungeon, index: usize, line: &mut [u8]) {
+    /// Fills one line of tiles along the columns.
+    #[inline(always)]
+    fn cut_line(&self, view: &View<'_>, line: usize, tiles: &mut [u64]) {
         let [columns, rows, levels] = self.axes;
-        let (grid, layout) = (&*dungeon.grid.bits, dungeon.grid.layout);
-        let (level_span, row_span) =
-            (levels.span(index / rows.bricks), rows.span(index % rows.bricks));
-        let corner = layout.index(Position::new(level_span.start, row_span.start, 0));
-        let inside = self
-            .rows
-            .iter()
-            .filter(|&&(level, row, _)| level < level_span.len() && row < row_span.len());
-        let rows =
-            inside.map(|&(level, row, to)| (corner + level * layout.level + row * layout.row, to));
-        line.fill(0);
-        if (columns.brick_bits, columns.word_bits) == (3, 3) && !layout.is_compact {
-            let (bricks, _) = line.as_chunks_mut::<BRICK_BYTES>();
-            for (from, to) in rows {
-                for (brick, &cells) in
-                    bricks.iter_mut().zip(&grid[from / 8..][..columns.side.div_ceil(8)])
-                {
-                    brick[to / 8 % BRICK_BYTES] = cells;
+        let (level_span, row_span) = (levels.span(line / rows.tiles), rows.span(line % rows.tiles));
+        // Where each row of these tiles begins in the grid, or outside it if there is none.
+        let start_of = |index: usize| {
+            let level = level_span.start + (index >> rows.extent_bits);
+            let row = row_span.start + (index & ((1 << rows.extent_bits) - 1));
+            let exists = level < level_span.end && row < row_span.end;
+            if exists { level * view.level_step() + row * view.row_step() } else { usize::MAX / 2 }
+        };
+        match columns.extent_bits {
+            2 if tiles.len() > 1 => transpose::<16>(view, std::array::from_fn(start_of), tiles),
+            3 if tiles.len() > 1 => transpose::<8>(view, std::array::from_fn(start_of), tiles),
+            _ => {
+                let width = 1 << columns.extent_bits;
+                for (tile, first) in tiles.iter_mut().zip((0..).step_by(width)) {
+                    let inside = bits::low(width.min(columns.side - first));
+                    let row =
+                        |index| view.word(start_of(index) + first / 8) >> (first % 8) & inside;
+                    *tile =
+                        (0..64 / width).fold(0, |tile, index| tile | row(index) << (index * width));
                 }
-            }
-            return;
-        }
-        let (words, width): (&mut [u64], _) =
-            (bytemuck::cast_slice_mut(line), 1 << columns.word_bits);
-        if layout.row == 8
-            && columns.brick_bits <= 2
-            && self.axes[1].word_bits >= 3
-            && !layout.is_compact
-        {
-            for level in 0..level_span.len() {
-                for row in (0..row_span.len()).step_by(8) {
-                    let from = corner + level * layout.level + row * layout.row;
-                    let cells = bits::field(grid, from, 8 * (row_span.len() - row).min(8));
-                    let to = levels.offset(level) + self.axes[1].offset(row);
-                    words[to / 64] |= close_up(cells, width) << (to % 64);
-                }
-            }
-            return;
-        }
-        for column in (0..columns.side).step_by(width) {
-            let (offset, count) = (columns.offset(column), width.min(columns.side - column));
-            for (from, to) in rows.clone() {
-                words[(to + offset) / 64] |=
-                    bits::field(grid, from + column, count) << ((to + offset) % 64);
             }
         }
     }
 }
 
-/// Packs the lowest `width` bits of each byte together. The others must be clear.
+/// Fills a line of tiles that have `N` rows each, `N` tiles at a time.
+///
+/// A word from each row makes an N×N matrix of the tiles' rows. It is transposed by swapping the
+/// two quarters off its diagonal, and then doing the same within each quarter.
 #[inline(always)]
-fn close_up(bytes: u64, width: usize) -> u64 {
-    let pairs = (bytes & 0xff00_ff00_ff00_ff00) >> (8 - width) | bytes & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs & 0xffff_0000_ffff_0000) >> (16 - 2 * width) | pairs & 0x0000_ffff_0000_ffff;
-    (fours & 0xffff_ffff_0000_0000) >> (32 - 4 * width) | fours & 0x0000_0000_ffff_ffff
+fn transpose<const N: usize>(view: &View<'_>, rows: [usize; N], tiles: &mut [u64]) {
+    for (word, tiles) in tiles.chunks_mut(N).enumerate() {
+        let inside = bits::low((view.size.columns - 64 * word).min(64));
+        let mut matrix = [0; N];
+        for (cells, row) in matrix.iter_mut().zip(rows) {
+            *cells = view.word(row + 8 * word) & inside;
+        }
+        for halving in 1..=N.ilog2() {
+            let (half, shift) = (N >> halving, 64 >> halving);
+            let low_halves = u64::MAX / ((1 << shift) + 1);
+            for upper in 0..N {
+                if upper & half == 0 {
+                    let swapped = (matrix[upper] >> shift ^ matrix[upper | half]) & low_halves;
+                    matrix[upper] ^= swapped << shift;
+                    matrix[upper | half] ^= swapped;
+                }
+            }
+        }
+        tiles.copy_from_slice(&matrix[..tiles.len()]);
+    }
 }

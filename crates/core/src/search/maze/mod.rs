@@ -13,16 +13,18 @@ mod map;
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, prelude::*, u32x8};
-use map::{Map, Pace};
+use map::{Map, Stride};
 
 use super::chessboard::{Chessboard, is_black};
+use super::kernel::{KernelResult, Outcome, View};
 use crate::memory::lengthen;
-use crate::{Dungeon, Move, OutOfMemory, bits};
+use crate::vectors::vectorised;
+use crate::{Move, bits};
 
 /// Bits 0 to 5 of a cell's byte. Opposite directions differ in the lowest bit of their number.
 const WAYS: u8 = 0b11_1111;
-const SEEN_FROM_START: u8 = 1 << 6;
-const SEEN_FROM_EXIT: u8 = 1 << 7;
+const SEEN_FROM_WEST: u8 = 1 << 6;
+const SEEN_FROM_EAST: u8 = 1 << 7;
 
 /// A queued cell: its index, above a byte with its side's mark and the ways that do not lead back.
 type Entry = u32;
@@ -34,69 +36,80 @@ const STRETCH: usize = 48;
 type Onward = [[Entry; 8]; 64];
 
 #[derive(Debug, Default)]
-pub(super) struct Walk {
+pub(super) struct MazeSearch {
     map: Map,
     /// The table, and the steps along each axis that it was made for.
     onward: Option<([usize; 3], Box<Onward>)>,
     queue: Vec<Entry>,
 }
 
-impl Walk {
-    /// The grid must have fewer than 2^23 bits.
-    #[inline(always)]
-    pub(super) fn minutes<S: Simd>(
+impl MazeSearch {
+    /// It gives up if more than `widest` cells are queued, or the grid has 2^23 bits or more.
+    pub(super) fn search(
         &mut self,
-        simd: S,
-        dungeon: &Dungeon,
+        view: &View<'_>,
+        widest: usize,
         board: &mut Chessboard,
-    ) -> Result<Option<u64>, OutOfMemory> {
-        let (size, layout) = (dungeon.grid.size, dungeon.grid.layout);
-        assert!(layout.bytes(size) < 1 << 20, "the index of a cell must fit in an entry");
-        let pace = self.map.draw(simd, dungeon, board)?;
-        let stride = if pace == Pace::Single { 1 } else { 2 };
+    ) -> KernelResult {
+        if view.open.len() >= 1 << 20 {
+            return Ok(Outcome::GaveUp);
+        }
+        let layout = view.layout;
+        let stride = vectorised!(view.machine, simd => self.map.draw(simd, view, board))?;
+        let cells = if stride == Stride::Single { 1 } else { 2 };
         let onward =
-            onward_table(&mut self.onward, [stride, stride * layout.row, stride * layout.level]);
+            onward_table(&mut self.onward, [cells, cells * layout.row, cells * layout.level]);
 
         // An end on the colour that is passed over first steps to its neighbours.
         let (mut tail, mut first_steps) = (0, 0);
         lengthen(&mut self.queue, 2 * Move::ALL.len())?;
-        for (end, mark) in [(dungeon.start(), SEEN_FROM_START), (dungeon.exit(), SEEN_FROM_EXIT)] {
+        for (end, mark) in [(view.west, SEEN_FROM_WEST), (view.east, SEEN_FROM_EAST)] {
             let mut push = |cell| {
-                self.queue[tail] = entry(layout.index(cell), mark | WAYS);
+                self.queue[tail] = entry(cell, mark | WAYS);
                 tail += 1;
             };
-            if pace == (Pace::Double { on_black: !is_black(end) }) {
+            if stride == (Stride::Double { on_black: !is_black(end) }) {
                 first_steps += 1;
-                let neighbours = Move::ALL.into_iter().filter_map(|way| end.step(way, size));
-                neighbours.filter(|&cell| dungeon.is_open(cell)).for_each(push);
+                let neighbours = end.neighbours(view.size).map(|cell| layout.index(cell));
+                neighbours.filter(|&cell| bits::get(view.open, cell)).for_each(push);
             } else {
-                push(end);
+                push(layout.index(end));
             }
         }
-        let steps = search(simd, &mut self.queue, tail, &mut self.map.ways, onward)?;
-        Ok(steps.map(|steps| first_steps + stride as u64 * steps))
+        let (queue, ways) = (&mut self.queue, &mut *self.map.ways);
+        Ok(
+            match vectorised!(view.machine, simd => walk(simd, queue, tail, widest, ways, onward))?
+            {
+                Outcome::Found(steps) => Outcome::Found(first_steps + cells as u64 * steps),
+                other => other,
+            },
+        )
     }
 }
 
-/// The fewest ways from an entry of the start's to one of the exit's.
+/// The fewest ways from an entry of one side to an entry of the other.
 #[inline(always)]
-fn search<S: Simd>(
+fn walk<S: Simd>(
     simd: S,
     queue: &mut Vec<Entry>,
     mut tail: usize,
+    widest: usize,
     ways: &mut [u8],
     onward: &Onward,
-) -> Result<Option<u64>, OutOfMemory> {
+) -> KernelResult {
     // The fronts begun so far. The first two are where the sides begin, and take no steps.
     let (mut fronts, mut side) = (0, 0);
     // A side with nothing queued has seen all that it can, and has not met the other.
     while queue[..tail].iter().fold(0, |marks, &entry| marks | entry as u8) & !WAYS == !WAYS {
+        if tail > widest {
+            return Ok(Outcome::GaveUp);
+        }
         let stretch = STRETCH.max(4 * tail);
         lengthen(queue, tail + 6 * stretch + 8)?;
         let queue = queue.as_mut_slice();
         for head in 0..stretch {
             if head == tail {
-                return Ok(None);
+                return Ok(Outcome::Trapped);
             }
             let queued = queue[head];
             let (cell, mark) = ((queued >> 8) as usize, queued as u8 & !WAYS);
@@ -104,7 +117,7 @@ fn search<S: Simd>(
             side = mark;
             let byte = ways[cell];
             if byte & !WAYS & !mark != 0 {
-                return Ok(Some(fronts - 2));
+                return Ok(Outcome::Found(fronts - 2));
             }
             ways[cell] = byte | mark;
             let exits = select_unpredictable(byte > WAYS, 0, byte & queued as u8);
@@ -121,7 +134,7 @@ fn search<S: Simd>(
             fronts += follow_corridor(first, ways, onward) + follow_corridor(second, ways, onward);
         }
     }
-    Ok(None)
+    Ok(Outcome::Trapped)
 }
 
 #[inline(always)]

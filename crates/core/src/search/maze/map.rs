@@ -6,11 +6,11 @@
 
 use fearless_simd::{Simd, mask8x64, prelude::*, u8x64, u64x8};
 
-use crate::layout::SLACK;
+use crate::OutOfMemory;
 use crate::memory::Buffer;
 use crate::search::chessboard::Chessboard;
 use crate::search::dense::{VECTOR, load};
-use crate::{Dungeon, OutOfMemory};
+use crate::search::kernel::View;
 
 #[derive(Debug, Default)]
 pub(super) struct Map {
@@ -22,7 +22,7 @@ pub(super) struct Map {
 
 /// How far a way leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pace {
+pub(super) enum Stride {
     Single,
     /// Two cells, between black cells or between white ones.
     Double {
@@ -32,14 +32,14 @@ pub(super) enum Pace {
 
 /// The padded grid, for looking at the neighbours of 512 cells at a time.
 #[derive(Clone, Copy)]
-struct View<'a> {
+struct Padded<'a> {
     bytes: &'a [u8],
     margin: usize,
     row: usize,
     level: usize,
 }
 
-impl View<'_> {
+impl Padded<'_> {
     #[inline(always)]
     fn cells<S: Simd>(self, simd: S, at: usize) -> u64x8<S> {
         load(simd, self.bytes[at..].first_chunk().expect("a margin"))
@@ -62,7 +62,7 @@ impl View<'_> {
     }
 
     #[inline(always)]
-    fn pace<S: Simd>(self, simd: S, black: &[[u8; VECTOR]]) -> Pace {
+    fn stride<S: Simd>(self, simd: S, black: &[[u8; VECTOR]]) -> Stride {
         let (mut on_black, mut on_white) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
         for (vector, black) in black.iter().enumerate() {
             let [west, east, north, south, up, down] = self.around(simd, vector, 1);
@@ -72,8 +72,8 @@ impl View<'_> {
             on_white |= bends & !load(simd, black);
         }
         match (on_black.simd_ne(0).any_true(), on_white.simd_ne(0).any_true()) {
-            (true, true) => Pace::Single,
-            (on_black, _) => Pace::Double { on_black },
+            (true, true) => Stride::Single,
+            (on_black, _) => Stride::Double { on_black },
         }
     }
 }
@@ -83,29 +83,29 @@ impl Map {
     pub(super) fn draw<S: Simd>(
         &mut self,
         simd: S,
-        dungeon: &Dungeon,
+        view: &View<'_>,
         board: &mut Chessboard,
-    ) -> Result<Pace, OutOfMemory> {
-        let (row, level) = (dungeon.grid.layout.row / 8, dungeon.grid.layout.level / 8);
-        let len = (dungeon.grid.layout.bytes(dungeon.grid.size) - SLACK).next_multiple_of(VECTOR);
+    ) -> Result<Stride, OutOfMemory> {
+        let (row, level) = (view.row_step(), view.level_step());
+        let len = view.len().next_multiple_of(VECTOR);
         let margin = (2 * level).next_multiple_of(VECTOR);
         self.open.reset(len + 2 * margin)?;
-        self.open[margin..][..len].copy_from_slice(&dungeon.grid.bits[..len]);
+        self.open[margin..][..len].copy_from_slice(&view.open[..len]);
         self.ways.reuse(len * 8)?;
 
-        let view = View { bytes: &self.open, margin, row, level };
-        let black = board.black(dungeon.grid.layout, len)?.as_chunks().0;
-        let pace = view.pace(simd, black);
+        let padded = Padded { bytes: &self.open, margin, row, level };
+        let black = board.black(view.layout, len)?.as_chunks().0;
+        let stride = padded.stride(simd, black);
         for (vector, bytes) in self.ways.as_chunks_mut::<{ 8 * VECTOR }>().0.iter_mut().enumerate()
         {
-            let mut open = view.around(simd, vector, 1);
-            if let Pace::Double { on_black } = pace {
+            let mut open = padded.around(simd, vector, 1);
+            if let Stride::Double { on_black } = stride {
                 // Nobody will look at a level that has only cells to pass through.
                 let stops = load(simd, &black[vector]) ^ if on_black { 0 } else { u64::MAX };
-                if !(stops & view.cells(simd, margin + vector * VECTOR)).simd_ne(0).any_true() {
+                if !(stops & padded.cells(simd, margin + vector * VECTOR)).simd_ne(0).any_true() {
                     continue;
                 }
-                for (near, far) in open.iter_mut().zip(view.around(simd, vector, 2)) {
+                for (near, far) in open.iter_mut().zip(padded.around(simd, vector, 2)) {
                     *near &= far;
                 }
             }
@@ -117,6 +117,6 @@ impl Map {
                 ways.store_array(bytes);
             }
         }
-        Ok(pace)
+        Ok(stride)
     }
 }

@@ -1,0 +1,219 @@
+//! A short cut for routes with few detours: count the moves that go the wrong way.
+//!
+//! Along each axis one move leads from the western end towards the eastern, and the other leads
+//! back. A route's length is the Manhattan distance plus twice its moves back (F. O. Hadlock, 1977).
+//! Each [sweep](super::sweep) lets the cells reached so far take one move back, and then any number
+//! of moves forward. So the first sweep to reach the eastern end gives the fewest moves back.
+//!
+//! A route with n moves back stays within n cells of the box between the ends. The search begins
+//! with a narrow margin round that box, and starts again with a wider one when it must.
+//!
+//! A sweep costs about 15 instructions per 64 cells. Where detours grow with distance, as in dense
+//! rubble, too many are needed. The search sees that from its progress, and gives up.
+
+use super::kernel::{KernelResult, Outcome, View};
+use super::sweep::Region;
+use crate::memory::{Buffer, lengthen};
+use crate::vectors::vectorised;
+use crate::{OutOfMemory, Position};
+
+const FIRST_MARGIN: usize = 3;
+
+/// What the search may use, in words.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DetourBudget {
+    /// The words of all sweeps together.
+    pub(super) work: usize,
+    /// The words of the region.
+    pub(super) memory: usize,
+}
+
+pub(super) fn search(
+    view: &View<'_>,
+    budget: DetourBudget,
+    memory: &mut Buffer,
+    slice: &mut Vec<u64>,
+) -> KernelResult {
+    let (mut margin, mut spent) = (FIRST_MARGIN, 0);
+    // The sweeps, the work and the distance left when progress was last reviewed.
+    let (mut reviewed, mut reviewed_at, mut gap) = (0, 0, view.west.distance(view.east));
+    loop {
+        let region = Region::new(view, margin);
+        let words = region.slices.len * region.slice_words();
+        if words > budget.memory || spent + words > budget.work {
+            return Ok(Outcome::GaveUp);
+        }
+        let mut reached = Reached::new(view, region, memory, slice)?;
+        for moves_back in 0..=margin {
+            spent += reached.sweep(moves_back);
+            if reached.contains(view.east) {
+                return Ok(Outcome::Found((view.west.distance(view.east) + 2 * moves_back) as u64));
+            }
+            // Sweeps that die near the western end cost little, and say little.
+            if moves_back >= reviewed && spent - reviewed_at >= words / 2 {
+                let left = reached.gap(gap);
+                let gain = ((gap - left) / (moves_back + 1 - reviewed)).max(1);
+                if spent + left.div_ceil(gain) * words > budget.work {
+                    return Ok(Outcome::GaveUp);
+                }
+                (reviewed, reviewed_at, gap) = (moves_back + 1, spent, left);
+            }
+        }
+        margin *= 4;
+    }
+}
+
+/// The cells of a region that the sweeps so far have reached.
+struct Reached<'a> {
+    view: &'a View<'a>,
+    region: Region,
+    /// The region's slices, and one that stays empty before them and after them.
+    cells: &'a mut [u64],
+    /// The slice that is being swept.
+    slice: &'a mut [u64],
+    /// The slices from here on are empty.
+    end: usize,
+}
+
+impl<'a> Reached<'a> {
+    fn new(
+        view: &'a View<'a>,
+        region: Region,
+        memory: &'a mut Buffer,
+        slice: &'a mut Vec<u64>,
+    ) -> Result<Self, OutOfMemory> {
+        let len = region.slice_words();
+        memory.reset((region.slices.len + 2) * len * 8)?;
+        lengthen(slice, len)?;
+        let (cells, slice) = (bytemuck::cast_slice_mut(memory), &mut slice[..len]);
+        Ok(Self { view, region, cells, slice, end: 0 })
+    }
+
+    fn contains(&self, cell: Position) -> bool {
+        locate(&self.region, cell).is_some_and(|(word, mask)| self.cells[word] & mask != 0)
+    }
+
+    /// Adds the cells that need so many moves back. Returns the words swept.
+    fn sweep(&mut self, moves_back: usize) -> usize {
+        let (view, region) = (self.view, &self.region);
+        let (len, words) = (region.slice_words(), region.words);
+        let home = region.slices.offset(view.west);
+        let first = home.saturating_sub(moves_back);
+        vectorised!(view.machine, _ => {
+            for index in first..region.slices.len {
+                let (before, rest) = self.cells[index * len..].split_at_mut(len);
+                let (cells, after) = rest.split_at_mut(len);
+                enter(self.slice, before, cells, after, words);
+                if index == home {
+                    let (word, mask) = region.locate(view.west);
+                    self.slice[word] |= mask;
+                }
+                if region.fill_slice(view, index, self.slice) {
+                    cells.copy_from_slice(self.slice);
+                    self.end = self.end.max(index + 1);
+                } else if index >= self.end {
+                    break;
+                }
+            }
+        });
+        (self.end + 1 - first) * len
+    }
+
+    /// About how near the reached cells come to the eastern end, or `most` if no nearer.
+    fn gap(&self, mut most: usize) -> usize {
+        let (region, goal) = (&self.region, self.view.east);
+        let column = goal.column - region.first_column;
+        let slices = self.cells.chunks_exact(region.slice_words()).skip(1).take(self.end);
+        for (slice, cells) in slices.enumerate().rev() {
+            let across = slice.abs_diff(region.slices.offset(goal));
+            if across >= most {
+                continue;
+            }
+            for (row, cells) in cells.chunks_exact(region.words).enumerate().rev() {
+                let across = across + row.abs_diff(region.rows.offset(goal));
+                if across < most
+                    && let Some(word) = cells.iter().rposition(|&cells| cells != 0)
+                {
+                    let farthest = 64 * word + cells[word].ilog2() as usize;
+                    most = most.min(across + column.saturating_sub(farthest));
+                }
+            }
+        }
+        most
+    }
+}
+
+/// The cells of a slice that are entered by a move forward from the slice before, which has been
+/// swept, or by a move back from the cells that have not.
+#[inline(always)]
+fn enter(entered: &mut [u64], before: &[u64], cells: &[u64], after: &[u64], words: usize) {
+    let len = entered.len();
+    let (before, cells, after) = (&before[..len], &cells[..len], &after[..len]);
+    for word in 0..len {
+        entered[word] = before[word] | cells[word] | cells[word] >> 1 | after[word];
+    }
+    entered.iter_mut().zip(&cells[words..]).for_each(|(entered, &below)| *entered |= below);
+    if words > 1 {
+        entered.iter_mut().zip(&cells[1..]).for_each(|(entered, &east)| *entered |= east << 63);
+        // That moved the first cell of each row into the last bit of the row before.
+        entered[words - 1..].iter_mut().step_by(words).for_each(|last| *last &= u64::MAX >> 1);
+    }
+}
+
+/// The word and the mask of a cell among the slices of [`Reached`], if it has one.
+fn locate(region: &Region, cell: Position) -> Option<(usize, u64)> {
+    let slice = region.slices.offset(cell);
+    let is_inside = slice < region.slices.len
+        && region.rows.offset(cell) < region.rows.len
+        && cell.column.wrapping_sub(region.first_column) < 64 * region.words;
+    let (word, mask) = is_inside.then(|| region.locate(cell))?;
+    Some(((slice + 1) * region.slice_words() + word, mask))
+}
+
+/// The distances from the western end, for reading off a route whose length is known.
+pub(super) struct DetourMarks<'a> {
+    reached: Reached<'a>,
+    /// Set where the fewest moves back are odd.
+    is_odd: &'a [u64],
+}
+
+impl<'a> DetourMarks<'a> {
+    /// Returns `None` if that would cost more than the budget.
+    pub(super) fn new(
+        view: &'a View<'a>,
+        minutes: u64,
+        budget: DetourBudget,
+        [memory, parities]: &'a mut [Buffer; 2],
+        slice: &'a mut Vec<u64>,
+    ) -> Result<Option<Self>, OutOfMemory> {
+        let most_back = (minutes as usize - view.west.distance(view.east)) / 2;
+        let region = Region::new(view, most_back);
+        let words = region.slices.len * region.slice_words();
+        if words > budget.memory || words.saturating_mul(most_back + 1) > budget.work {
+            return Ok(None);
+        }
+        let mut reached = Reached::new(view, region, memory, slice)?;
+        parities.reset(8 * reached.cells.len())?;
+        let is_odd: &mut [u64] = bytemuck::cast_slice_mut(parities);
+        // A cell is flipped after the sweep that reaches it, and after each later one up to the last
+        // odd one. That is an odd number of times if its own sweep is odd.
+        for moves_back in 0..=most_back {
+            reached.sweep(moves_back);
+            if moves_back < most_back || most_back % 2 == 1 {
+                is_odd.iter_mut().zip(&*reached.cells).for_each(|(is_odd, cells)| *is_odd ^= cells);
+            }
+        }
+        Ok(Some(Self { reached, is_odd }))
+    }
+
+    /// Whether a neighbour of a cell on a shortest route, at `minutes + 1`, is itself at `minutes`.
+    ///
+    /// Otherwise it is at `minutes + 2`, and so needs one more move back.
+    pub(super) fn is_at(&self, cell: Position, minutes: u64) -> bool {
+        let Reached { view, region, cells, .. } = &self.reached;
+        let Some((word, mask)) = locate(region, cell) else { return false };
+        let progress = |cell| region.slices.offset(cell) + region.rows.offset(cell) + cell.column;
+        let twice_back = (minutes as usize + progress(view.west)).wrapping_sub(progress(cell));
+        cells[word] & mask != 0 && (self.is_odd[word] & mask != 0) == (twice_back & 2 != 0)
+    }
+}

@@ -1,0 +1,93 @@
+//! What every kernel is given, and what it returns.
+
+use crate::layout::{Layout, SLACK};
+use crate::vectors::Machine;
+use crate::{Dungeon, OutOfMemory, Position, Size};
+
+/// What a kernel says of a dungeon. It is never wrong, but may give up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// The fewest minutes.
+    Found(u64),
+    Trapped,
+    GaveUp,
+}
+
+impl From<Option<u64>> for Outcome {
+    #[inline(always)]
+    fn from(minutes: Option<u64>) -> Self {
+        minutes.map_or(Self::Trapped, Self::Found)
+    }
+}
+
+pub(super) type KernelResult = Result<Outcome, OutOfMemory>;
+
+/// A dungeon in the padded layout, as the kernels see it.
+///
+/// Levels of one row or one column are seen as the rows of a single level, so a plane is searched
+/// the same way whichever of its axes is flat. And since a route can be reversed, the ends are
+/// known only as the western and the eastern one.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    /// The open cells, and [`SLACK`] zeros.
+    pub(super) open: &'a [u8],
+    pub(super) size: Size,
+    pub(super) layout: Layout,
+    /// The end in the lower column, or the exit if they share one.
+    pub(super) west: Position,
+    pub(super) east: Position,
+    pub(super) machine: Machine,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub(super) fn new(dungeon: &'a Dungeon, machine: Machine) -> Self {
+        let (mut size, mut layout) = (dungeon.grid.size, dungeon.grid.layout);
+        debug_assert!(!layout.is_compact);
+        if size.rows == 1 || layout.row == 1 {
+            size = Size::new(1, size.levels, size.rows * size.columns);
+            layout = Layout { row: layout.level, level: layout.level * size.rows, ..layout };
+        }
+        let (start, exit) = (layout.position(dungeon.start), layout.position(dungeon.exit));
+        let (west, east) = if start.column < exit.column { (start, exit) } else { (exit, start) };
+        Self {
+            open: &dungeon.grid.bits[..dungeon.grid.layout.bytes(dungeon.size())],
+            size,
+            layout,
+            west,
+            east,
+            machine,
+        }
+    }
+
+    /// The bytes that hold cells.
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.open.len() - SLACK
+    }
+
+    /// The step from a row to the next, in bytes.
+    #[inline(always)]
+    pub(super) fn row_step(&self) -> usize {
+        self.layout.row / 8
+    }
+
+    /// The step from a level to the next, in bytes. On a single level it leaves the grid.
+    #[inline(always)]
+    pub(super) fn level_step(&self) -> usize {
+        self.layout.level / 8
+    }
+
+    /// The longest step, in bytes, that can lead to a cell.
+    #[inline(always)]
+    pub(super) fn longest_step(&self) -> usize {
+        if self.size.levels > 1 { self.level_step() } else { self.row_step() }
+    }
+
+    /// The 64 bits that begin at byte `offset`. Outside the grid they are rock.
+    #[inline(always)]
+    pub(super) fn word(&self, offset: usize) -> u64 {
+        let bytes = self.open.get(offset..).and_then(<[u8]>::first_chunk);
+        bytes.map_or(0, |&bytes| u64::from_le_bytes(bytes))
+    }
+}
