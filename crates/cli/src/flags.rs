@@ -36,6 +36,9 @@ pub(crate) struct Reading {
     /// Read files instead of mapping them into memory
     #[arg(long)]
     pub(crate) no_mmap: bool,
+    /// Make every warning about the input an error, such as a missing '0 0 0'
+    #[arg(long)]
+    strict: bool,
     /// Print no warnings and no progress
     #[arg(short, long)]
     pub(crate) quiet: bool,
@@ -43,7 +46,7 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn scan(self) -> Scan {
-        Scan { options: self.options(), ..Scan::new(self.quiet) }
+        Scan { options: self.options(), is_strict: self.strict, ..Scan::new(self.quiet) }
     }
 
     pub(crate) fn options(self) -> Options {
@@ -64,12 +67,13 @@ pub(crate) enum Protocol {
     Testlib,
 }
 
-/// Parses `N` or `N-M`, counted from 1.
+/// Parses `N`, `N-M` or `N-`, counted from 1. The last of these ends at `u64::MAX`.
 pub(crate) fn case_range(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    match (first.parse(), last.parse()) {
+    let last = if last.is_empty() { Ok(u64::MAX) } else { last.parse() };
+    match (first.parse(), last) {
         (Ok(first @ 1..), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("expected N or N-M, counted from 1, with N at most M".into()),
+        _ => Err("expected N, N-M or N-, counted from 1, with N at most M".into()),
     }
 }
 
@@ -132,7 +136,8 @@ mod tests {
     #[test]
     fn case_ranges() {
         assert_eq!((case_range("3"), case_range("2-9")), (Ok(3..=3), Ok(2..=9)));
-        for text in ["", "0", "0-2", "3-2", "-2", "2-", "1-2-3"] {
+        assert_eq!(case_range("2-"), Ok(2..=u64::MAX));
+        for text in ["", "0", "0-2", "3-2", "-2", "-", "1-2-3"] {
             assert!(case_range(text).is_err(), "{text}");
         }
     }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod flags;
+mod folder;
 mod judging;
 mod output;
 mod progress;
@@ -11,8 +12,13 @@ mod source;
 mod spreadsheet;
 mod table;
 mod terminal;
+mod usage;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
+
+use clap::Parser;
+use dungeon_core::internal::InstructionSet;
 
 /// How a subcommand ended. An error that it returns is trouble too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +36,12 @@ fn main() -> ExitCode {
     if let Some(status) = dungeon_judge::internal::supervise_if_asked() {
         return status;
     }
-    signals::turn_into_errors();
-    let status = match commands::Cli::run() {
+    // The shells of Windows leave wildcards to the program.
+    let args: Vec<_> = wild::args_os().collect();
+    let trouble = trouble_status(&args);
+    signals::turn_into_errors(trouble);
+    terminal::show_log();
+    let status = match run(&args) {
         Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => Status::Success,
         Err(error) => {
@@ -42,7 +52,28 @@ fn main() -> ExitCode {
     ExitCode::from(match status {
         Status::Success => 0,
         Status::Finding => 1,
-        Status::Trouble => 2,
+        Status::Trouble => trouble,
         Status::Code(code) => code,
     })
+}
+
+fn run(args: &[OsString]) -> anyhow::Result<Status> {
+    // Before parsing, or the flags of the subcommand that was meant would be refused first.
+    if let Some(first) = args.get(1) {
+        usage::refuse_mistyped_subcommand(first.as_ref())?;
+    }
+    let cli = match commands::Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => return usage::explain(&error, args),
+    };
+    InstructionSet::chosen().map_err(anyhow::Error::msg)?;
+    cli.run()
+}
+
+/// To testlib, a checker's status 2 blames the solver, and 3 the checker. The arguments are taken
+/// as they are, since they may not parse.
+fn trouble_status(args: &[OsString]) -> u8 {
+    let is_testlib = args.iter().any(|arg| arg == "--protocol=testlib")
+        || args.windows(2).any(|pair| pair == ["--protocol", "testlib"]);
+    if is_testlib && args.iter().any(|arg| arg == "check") { 3 } else { 2 }
 }

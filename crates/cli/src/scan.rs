@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use anyhow::bail;
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver};
 use dungeon_engine::internal::collect_cases;
 use dungeon_engine::{Event, Options};
@@ -49,13 +50,34 @@ impl<T, F: FnMut(T) -> Flow> Sink<T> for F {
 #[derive(Clone, Debug)]
 pub(crate) struct Scan {
     pub(crate) options: Options,
+    /// Whether a warning is an error.
+    pub(crate) is_strict: bool,
     pub(crate) shows_warnings: bool,
     pub(crate) shows_progress: bool,
 }
 
 impl Scan {
     pub(crate) fn new(quiet: bool) -> Self {
-        Self { options: Options::default(), shows_warnings: !quiet, shows_progress: !quiet }
+        Self {
+            options: Options::default(),
+            is_strict: false,
+            shows_warnings: !quiet,
+            shows_progress: !quiet,
+        }
+    }
+
+    /// The sources one by one, with a bar that counts them if they are several.
+    pub(crate) fn with_progress<'a>(
+        &self,
+        sources: &'a [Source],
+    ) -> impl Iterator<Item = &'a Source> + use<'a> {
+        let is_wanted = self.shows_progress && !sources.iter().any(Source::is_typed);
+        let progress = Progress::new(Unit::Files, !is_wanted || sources.len() == 1);
+        (0..).zip(sources).map(move |(done, source)| {
+            progress.update(done, Some(sources.len() as u64));
+            progress.set_label(&source.name());
+            source
+        })
     }
 
     /// Does `task` for each case in parallel, and hands the results to `each` in order.
@@ -76,9 +98,9 @@ impl Scan {
         sink: &mut impl Sink<T>,
     ) -> anyhow::Result<()> {
         let input = source.open()?;
-        let mut progress = Progress::new(Unit::Bytes, !self.shows_progress);
+        let progress = Progress::new(Unit::Bytes, !self.shows_progress || source.is_typed());
         let flow = collect_cases(input, &self.options, task, |event| {
-            match self.handle(event, source, sink, &mut progress) {
+            match self.handle(event, source, sink, &progress) {
                 Ok(flow) => flow.map_break(Ok),
                 Err(error) => Break(Err(error)),
             }
@@ -95,22 +117,23 @@ impl Scan {
         event: Event<&mut Vec<T>>,
         source: &Source,
         sink: &mut impl Sink<T>,
-        progress: &mut Progress,
+        progress: &Progress,
     ) -> Flow {
         match event {
             Event::Case { number, value } => return sink.cases(number, value),
             Event::Invalid(fault) => {
                 // The fault counts even if the output has failed.
                 let flushed = sink.write_out();
-                progress.hide();
                 terminal::report(&source.fault(&fault));
                 let flow = sink.invalid(&fault);
                 flushed?;
                 return flow;
             }
+            Event::Warning(warning) if self.is_strict => {
+                bail!("{}: {warning} (refused by --strict)", source.name());
+            }
             Event::Warning(warning) if self.shows_warnings => {
                 sink.write_out()?;
-                progress.hide();
                 terminal::warn(format_args!("{}: {warning}", source.name()));
             }
             Event::Progress { done, total } => {

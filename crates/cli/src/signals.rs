@@ -2,11 +2,15 @@
 #![allow(unsafe_code)]
 
 /// From now on, a mapped file that shrinks or an output over the size limit gives a message and
-/// status 2, not a bare signal.
-pub(crate) fn turn_into_errors() {
+/// this exit status, not a bare signal.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub(crate) fn turn_into_errors(status: u8) {
     #[cfg(unix)]
     {
-        use std::sync::atomic::{AtomicBool, Ordering};
+        use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+
+        static STATUS: AtomicU8 = AtomicU8::new(0);
+        STATUS.store(status, Ordering::Relaxed);
 
         extern "C" fn on_bus_error(_: libc::c_int) {
             static REPORTED: AtomicBool = AtomicBool::new(false);
@@ -18,7 +22,7 @@ pub(crate) fn turn_into_errors() {
                     libc::pause();
                 }
                 libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
-                libc::_exit(2);
+                libc::_exit(STATUS.load(Ordering::Relaxed).into());
             }
         }
         // SAFETY: the handler has the signature that `signal` expects, and never returns.

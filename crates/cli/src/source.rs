@@ -9,6 +9,7 @@ use anyhow::Context;
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver};
 use dungeon_engine::{Error, Input, Options};
 
+use crate::folder::files_below;
 use crate::scan::Scan;
 use crate::terminal::{self, Quoted};
 
@@ -29,6 +30,28 @@ impl Source {
             [] => vec![Self::new(None)],
             _ => paths.iter().map(|path| Self::new(Some(path))).collect(),
         }
+    }
+
+    /// Like [`Self::all`], but a folder stands for the case files below it.
+    pub(crate) fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<Self>> {
+        let is_case_file = |path: &Path| {
+            let name = path.to_string_lossy().to_ascii_lowercase();
+            [".in", ".in.gz", ".in.zst"].iter().any(|end| name.ends_with(end))
+        };
+        let mut files = Vec::new();
+        for path in paths {
+            if path != "-" && path.is_dir() {
+                files.extend(files_below(path, "*.in file", is_case_file)?);
+            } else {
+                files.push(path.clone());
+            }
+        }
+        Ok(Self::all(&files))
+    }
+
+    /// Whether it is standard input on a terminal.
+    pub(crate) fn is_typed(&self) -> bool {
+        self.path.is_none() && io::stdin().is_terminal()
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -58,10 +81,11 @@ impl Source {
         if let Some(path) = self.path() {
             return file(path).with_context(|| format!("cannot open {}", self.name()));
         }
-        if io::stdin().is_terminal() {
-            terminal::note(
-                "Reading standard input from the terminal; Ctrl-D ends it. See 'dungeon --help'.",
-            );
+        if self.is_typed() {
+            let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+            terminal::note(format_args!(
+                "Reading standard input from the terminal; {key} ends it. See 'dungeon --help'.",
+            ));
         }
         Ok(stdin())
     }

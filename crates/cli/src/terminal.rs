@@ -5,6 +5,8 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::progress::without_bars;
+
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
@@ -49,5 +51,11 @@ pub(crate) fn warn(message: impl Display) {
 
 /// Prints a line as it is. Any text of the user's in it must have been escaped.
 pub(crate) fn note(message: impl Display) {
-    let _ = anstream::stderr().write_all(format!("{message}\n").as_bytes());
+    let line = format!("{message}\n");
+    let _ = without_bars(|| anstream::stderr().write_all(line.as_bytes()));
+}
+
+/// Shows the libraries' warnings, and whatever more of their log `RUST_LOG` asks for.
+pub(crate) fn show_log() {
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or("dungeon=warn"));
 }

@@ -40,7 +40,7 @@ fn assert_trouble(ran: &Ran, message: &str) {
 fn unreadable_inputs_and_unwritable_outputs() {
     let folder = folder();
     assert_trouble(&dungeon_in(&folder, &["missing.in"]), "cannot open missing.in");
-    assert_trouble(&dungeon_in(&folder, &["."]), "Is a directory");
+    assert_trouble(&dungeon_in(&folder, &["."]), "there is no *.in file in .");
     assert_trouble(&dungeon_in(&folder, &["sound", "-o", "."]), "Is a directory");
     assert_trouble(
         &dungeon_in(&folder, &["sound", "-o", "no/folder"]),

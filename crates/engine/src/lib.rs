@@ -19,6 +19,7 @@
 //! # Ok::<(), dungeon_engine::Error>(())
 //! ```
 
+mod archive;
 mod batch;
 mod event;
 mod jobs;
@@ -41,6 +42,7 @@ pub use source::Input;
 /// What the sibling crates need. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::archive::Packer;
     pub use crate::pipeline::{ordered, thread_count};
     pub use crate::run::{collect_cases, map_cases};
     pub use crate::source::unpack;

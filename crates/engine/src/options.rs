@@ -27,7 +27,8 @@ pub struct Options {
     /// How cases are searched.
     pub search: Search,
     /// Only these cases, counted from 1. Earlier ones are read but not solved. Later ones are not
-    /// read, except that an archive is unpacked to its end to see that it is sound.
+    /// read, except that an archive is unpacked to its end to see that it is sound. A range that
+    /// ends at `u64::MAX` goes to the last case there is.
     pub cases: Option<RangeInclusive<u64>>,
     /// Only this part of the input, which must be an uncompressed file or bytes in memory.
     pub shard: Option<Shard>,
@@ -72,12 +73,12 @@ impl Options {
 
     /// Fails if a case was chosen that an input with `found` cases does not have.
     pub(crate) fn ensure_chosen_among(&self, found: u64) -> Result<(), Error> {
-        match &self.cases {
-            Some(chosen) if found < *chosen.end() => {
-                Err(Error::NoSuchCase { wanted: (found + 1).max(*chosen.start()), found })
-            }
-            _ => Ok(()),
+        let Some(chosen) = &self.cases else { return Ok(()) };
+        let needed = if *chosen.end() == u64::MAX { chosen.start() } else { chosen.end() };
+        if found < *needed {
+            return Err(Error::NoSuchCase { wanted: (found + 1).max(*chosen.start()), found });
         }
+        Ok(())
     }
 
     pub(crate) fn machine(&self, parallel: bool) -> Machine {

@@ -15,7 +15,7 @@ use rayon::ThreadPool;
 pub(crate) const BARRIER: usize = usize::MAX;
 
 /// The most that is drawn and not yet delivered, for each thread.
-const PENDING_BYTES: u128 = 8 << 20;
+const PENDING_BYTES: usize = 8 << 20;
 const PENDING_JOBS: usize = 64;
 
 /// Less work than this is done sooner than threads are started.
@@ -57,6 +57,28 @@ impl Workers {
     /// How many threads there are. It starts them.
     pub(crate) fn count(&self) -> usize {
         self.pool().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// Starts a job on the pool, or does it now if there is none.
+    pub(crate) fn spawn<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Receiver<T> {
+        let (sender, receiver) = crossbeam_channel::bounded(1);
+        let job = move || drop(sender.send(job()));
+        match self.pool() {
+            Some(pool) => pool.spawn_fifo(job),
+            None => job(),
+        }
+        receiver
+    }
+
+    /// How many spawned jobs of this many bytes each keep all threads busy.
+    pub(crate) fn most_spawned(&self, bytes: usize) -> usize {
+        match self.count() {
+            1 => 1,
+            threads => threads + (PENDING_BYTES / bytes.max(1)).clamp(1, threads),
+        }
     }
 
     /// See [`ordered`].
@@ -153,7 +175,7 @@ impl<Output> Pending<Output> {
 
     fn is_full(&self, threads: usize) -> bool {
         let jobs = self.results.len() / threads;
-        jobs >= PENDING_JOBS || jobs >= 1 && self.bytes / threads as u128 >= PENDING_BYTES
+        jobs >= PENDING_JOBS || jobs >= 1 && self.bytes / threads as u128 >= PENDING_BYTES as u128
     }
 
     /// The oldest result, if it is ready or `wait` is set.

@@ -9,7 +9,7 @@ use dungeon_core::Dungeon;
 
 use crate::Status;
 use crate::flags::{self, Reading};
-use crate::output::Output;
+use crate::output::{Output, Outputs};
 use crate::scan::{Flow, Sink};
 use crate::source::Source;
 
@@ -27,8 +27,8 @@ pub(crate) struct Args {
     /// Write to this file, once the input has been read to its end; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Only case N, or cases N to M
-    #[arg(long, value_name = "N[-M]", value_parser = flags::case_range)]
+    /// Only case N, cases N to M, or from N to the end
+    #[arg(long, value_name = "N[-[M]]", value_parser = flags::case_range)]
     case: Option<RangeInclusive<u64>>,
     #[command(flatten)]
     reading: Reading,
@@ -36,8 +36,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let source = Source::new(args.file.as_deref());
-    let mut output = Output::create(args.output.as_deref(), std::slice::from_ref(&source))?;
     let mut scan = args.reading.scan();
+    let mut outputs = Outputs::new(std::slice::from_ref(&source), scan.options.threads);
+    let mut output = outputs.create(args.output.as_deref())?;
     scan.options.cases = args.case;
     scan.shows_progress &= !output.is_watched();
     // Cases travel as grids, so the text of a huge one is never held whole.

@@ -17,7 +17,7 @@ mod validate;
 use std::path::Path;
 
 use anyhow::bail;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::Status;
 
@@ -61,13 +61,12 @@ enum Command {
 }
 
 impl Cli {
-    /// Parses the command line, and runs what it asks for.
-    pub(crate) fn run() -> anyhow::Result<Status> {
-        // Before parsing, or the flags of the subcommand that was meant would be refused first.
-        if let Some(first) = std::env::args_os().nth(1) {
-            refuse_mistyped_subcommand(first.as_ref())?;
-        }
-        let Self { command, solve } = Self::parse();
+    pub(crate) fn has_subcommand(name: &str) -> bool {
+        Command::has_subcommand(name)
+    }
+
+    pub(crate) fn run(self) -> anyhow::Result<Status> {
+        let Self { command, solve } = self;
         let Some(command) = command else {
             if let Some(name) = solve.files.first().and_then(|file| file.to_str())
                 && Command::has_subcommand(name)
@@ -93,30 +92,5 @@ impl Cli {
             Command::Completions(args) => manual::completions(args),
             Command::Man(args) => manual::man(args),
         }
-    }
-}
-
-/// Fails if what would be taken for a file is more likely meant as a subcommand.
-fn refuse_mistyped_subcommand(first: &Path) -> anyhow::Result<()> {
-    let word = first.to_str().unwrap_or("-");
-    let is_word = word.chars().all(|char| char.is_ascii_alphabetic());
-    if !is_word || word == "help" || Command::has_subcommand(word) || first.exists() {
-        return Ok(());
-    }
-    let command = Cli::command();
-    let names = command.get_subcommands().map(|command| command.get_name()).chain(["help"]);
-    let word = word.to_ascii_lowercase();
-    let abbreviates = |name: &str| {
-        let mut letters = word.chars();
-        word.starts_with(&name[..1])
-            && name.chars().all(|letter| letters.any(|other| other == letter))
-    };
-    let likeness =
-        |name: &str| if abbreviates(name) { 1.0 } else { strsim::jaro_winkler(&word, name) };
-    match names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(name) if likeness(name) > 0.75 => {
-            bail!("'{word}' is neither a subcommand nor a file; did you mean 'dungeon {name}'?")
-        }
-        _ => Ok(()),
     }
 }

@@ -26,7 +26,7 @@ const MAX_FAULTS: u64 = 20;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Case files, plain, gzip or zstd; none or '-' means standard input
+    /// Case files, plain, gzip or zstd, or folders to search for *.in; none or '-' means standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The longest side allowed, or 'none'
@@ -53,8 +53,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     scan.options.tuning.form = Form::Canonical { max_side: args.max_side };
     let mut all_valid = true;
     let mut all_read = true;
-    for source in Source::all(&args.files) {
-        match is_valid(&source, &scan) {
+    for source in scan.with_progress(&Source::expand(&args.files)?) {
+        match is_valid(source, &scan) {
             Ok(valid) => all_valid &= valid,
             Err(error) => {
                 terminal::report(&error);

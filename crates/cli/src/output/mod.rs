@@ -1,59 +1,48 @@
-//! Where results go: standard output, or a file that is replaced only once it is complete.
+//! Where results go: standard output, or files that are replaced only once all are complete.
 
+mod places;
 mod target;
 
 use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::Path;
 
-use anstream::{AutoStream, ColorChoice};
-use anyhow::{Context, bail};
+use anstream::AutoStream;
+use dungeon_engine::internal::Packer;
+pub(crate) use places::{Outputs, is_same_place};
 use same_file::Handle;
-use target::{Encoder, Target};
+use target::Target;
 
+use crate::progress::without_bars;
 use crate::source::Source;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// A buffered writer whose errors name it. If it is dropped before [`Output::finish`], what was
+const STDOUT: &str = "standard output";
+
+/// A buffered writer whose errors name it. If it is dropped before it is finished, what was
 /// written to standard output is flushed, and a file keeps its old contents.
 pub(crate) struct Output {
     writer: BufWriter<Encoder>,
     name: String,
-    is_terminal: bool,
 }
 
 impl Output {
     pub(crate) fn stdout() -> Self {
-        let is_terminal = io::stdout().is_terminal();
-        Self::new(
-            Encoder::Plain(Target::Stdout(io::stdout())),
-            "standard output".into(),
-            is_terminal,
-        )
+        let target = if io::stdout().is_terminal() { Target::Terminal } else { Target::Stdout };
+        Self::new(Encoder::Plain(target), STDOUT.into())
     }
 
-    /// The file at `path`, compressed if it ends in `.gz` or `.zst`. No path, or `-`, means
-    /// standard output. It must not be one of the inputs.
+    /// The only output of a command, packed on every core. See [`Outputs::create`].
     pub(crate) fn create(path: Option<&Path>, inputs: &[Source]) -> anyhow::Result<Self> {
-        let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::stdout()) };
-        let name = path.display().to_string();
-        if let Some(file) = regular_file(path) {
-            let handle =
-                |input: &Source| input.path().map_or_else(|| Handle::stdin().ok(), regular_file);
-            if inputs.iter().filter_map(handle).any(|input| input == file) {
-                bail!("refusing to overwrite {name}, which is also an input");
-            }
-        }
-        let encoder = Target::open(path).and_then(|target| Encoder::for_path(path, target));
-        Ok(Self::new(encoder.with_context(|| format!("cannot write to {name}"))?, name, false))
+        Outputs::new(inputs, 0).create(path)
     }
 
-    fn new(encoder: Encoder, name: String, is_terminal: bool) -> Self {
-        Self { writer: BufWriter::with_capacity(BUFFER_BYTES, encoder), name, is_terminal }
+    fn new(encoder: Encoder, name: String) -> Self {
+        Self { writer: BufWriter::with_capacity(BUFFER_BYTES, encoder), name }
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
-        self.is_terminal
+        matches!(self.writer.get_ref(), Encoder::Plain(Target::Terminal))
     }
 
     /// Whether a progress bar could collide with what is written, or with the bar of a program
@@ -61,14 +50,27 @@ impl Output {
     pub(crate) fn is_watched(&self) -> bool {
         let is_pipe =
             || Handle::stdout().is_ok_and(|stdout| stdout.as_file().stream_position().is_err());
-        matches!(self.writer.get_ref(), Encoder::Plain(Target::Stdout(_)))
-            && (self.is_terminal || is_pipe())
+        self.is_terminal()
+            || matches!(self.writer.get_ref(), Encoder::Plain(Target::Stdout)) && is_pipe()
     }
 
     /// Writes what is left, and puts a file in its place.
     pub(crate) fn finish(self) -> io::Result<()> {
-        let encoder = self.writer.into_inner().map_err(io::IntoInnerError::into_error);
-        encoder.and_then(Encoder::finish).map_err(|error| name_error(&self.name, error))
+        Self::finish_all([self])
+    }
+
+    /// Writes what is left of each. Only when all are complete does any replace its file.
+    pub(crate) fn finish_all(outputs: impl IntoIterator<Item = Self>) -> io::Result<()> {
+        let mut complete = Vec::new();
+        for Self { writer, name } in outputs {
+            let encoder = writer.into_inner().map_err(io::IntoInnerError::into_error);
+            let target = encoder.and_then(Encoder::finish).map_err(|it| name_error(&name, it))?;
+            complete.push((target, name));
+        }
+        for (target, name) in complete {
+            target.commit().map_err(|error| name_error(&name, error))?;
+        }
+        Ok(())
     }
 }
 
@@ -82,17 +84,41 @@ impl Write for Output {
         self.writer.write_all(bytes).map_err(|error| name_error(&self.name, error))
     }
 
-    /// An archive is not flushed, so that its bytes do not depend on timing.
     fn flush(&mut self) -> io::Result<()> {
-        match self.writer.get_ref() {
-            Encoder::Plain(_) => self.writer.flush().map_err(|error| name_error(&self.name, error)),
-            Encoder::Gzip(_) | Encoder::Zstd(_) => Ok(()),
-        }
+        self.writer.flush().map_err(|error| name_error(&self.name, error))
     }
 }
 
-fn regular_file(path: &Path) -> Option<Handle> {
-    path.is_file().then(|| Handle::from_path(path).ok())?
+enum Encoder {
+    Plain(Target),
+    Archive(Packer<Target>),
+}
+
+impl Encoder {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Plain(target) => target,
+            Self::Archive(packer) => packer,
+        }
+    }
+
+    fn finish(self) -> io::Result<Target> {
+        let mut target = match self {
+            Self::Plain(target) => target,
+            Self::Archive(packer) => packer.finish()?,
+        };
+        target.complete().map(|()| target)
+    }
+}
+
+impl Write for Encoder {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -124,25 +150,11 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// Writes a report to standard output, with its styles where they are wanted. A closed pipe is
 /// not an error here, since the exit status must still tell of a finding.
 pub(crate) fn print(report: &str) -> anyhow::Result<()> {
-    let mut output = Output::stdout();
-    let written = match AutoStream::choice(&io::stdout()) {
-        ColorChoice::Never => write!(output, "{}", anstream::adapter::strip_str(report)),
-        _ => output.write_all(report.as_bytes()),
-    };
-    match written.and_then(|()| output.finish()).map_err(anyhow::Error::from) {
-        Err(error) if is_closed_pipe(&error) => Ok(()),
-        other => other,
+    let mut stdout = AutoStream::auto(io::stdout());
+    match without_bars(|| stdout.write_all(report.as_bytes()).and_then(|()| stdout.flush())) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(name_error(STDOUT, error).into())
+        }
+        _ => Ok(()),
     }
-}
-
-/// Whether two outputs, which need not exist yet, would replace or garble each other.
-pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
-    let resolved = |path: &Path| {
-        path.canonicalize().ok().or_else(|| {
-            let path = std::path::absolute(path).ok()?;
-            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-        })
-    };
-    let is_device = one.exists() && !one.is_file();
-    !is_device && resolved(one).is_some_and(|one| Some(one) == resolved(other))
 }

@@ -1,14 +1,17 @@
-//! The places that an output can write to, and the compression on the way there.
+//! The places that an output can write to.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use atomic_write_file::AtomicWriteFile;
-use flate2::write::GzEncoder;
+
+use crate::progress::without_bars;
 
 pub(super) enum Target {
-    Stdout(io::Stdout),
+    Stdout,
+    /// Standard output, where it may share the screen with a progress bar.
+    Terminal,
     /// A device or a named pipe, which cannot be replaced.
     Direct(File),
     Replace(AtomicWriteFile),
@@ -24,85 +27,66 @@ impl Target {
         if text.ends_with(std::path::is_separator) {
             return Err(io::ErrorKind::IsADirectory.into());
         }
-        match fs::metadata(path) {
-            Ok(metadata) if !metadata.is_file() => {
-                File::options().write(true).open(path).map(Self::Direct)
-            }
-            // A symbolic link stays, and what it points to is replaced.
-            Ok(_) => AtomicWriteFile::open(fs::canonicalize(path)?).map(Self::Replace),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            Err(_) => match fs::read_link(path) {
-                Ok(link) => Self::open(&path.with_file_name(link)),
-                Err(_) => AtomicWriteFile::open(path).map(Self::Replace),
-            },
+        if is_windows_device(path) || path.exists() && !path.is_file() {
+            return File::options().write(true).open(path).map(Self::Direct);
+        }
+        AtomicWriteFile::open(final_path(path)?).map(Self::Replace)
+    }
+
+    /// Does all that can fail for want of room.
+    pub(super) fn complete(&mut self) -> io::Result<()> {
+        match self {
+            Self::Replace(file) => file.sync_all(),
+            _ => self.flush(),
         }
     }
 
-    fn writer(&mut self) -> &mut dyn Write {
+    pub(super) fn commit(self) -> io::Result<()> {
         match self {
-            Self::Stdout(stdout) => stdout,
-            Self::Direct(file) => file,
-            Self::Replace(file) => file,
+            Self::Replace(file) => file.commit(),
+            _ => Ok(()),
         }
     }
 }
 
 impl Write for Target {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
-    }
-}
-
-pub(super) enum Encoder {
-    Plain(Target),
-    Gzip(GzEncoder<Target>),
-    Zstd(zstd::Encoder<'static, Target>),
-}
-
-impl Encoder {
-    pub(super) fn for_path(path: &Path, target: Target) -> io::Result<Self> {
-        Ok(match path.extension().and_then(|extension| extension.to_str()) {
-            Some("gz") => Self::Gzip(GzEncoder::new(target, flate2::Compression::new(2))),
-            Some("zst") => {
-                let mut encoder = zstd::Encoder::new(target, zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                encoder.include_checksum(true)?;
-                Self::Zstd(encoder)
-            }
-            _ => Self::Plain(target),
-        })
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::Plain(target) => target,
-            Self::Gzip(encoder) => encoder,
-            Self::Zstd(encoder) => encoder,
+            Self::Stdout => io::stdout().write(bytes),
+            Self::Terminal => without_bars(|| io::stdout().write(bytes)),
+            Self::Direct(file) => file.write(bytes),
+            Self::Replace(file) => file.write(bytes),
         }
     }
 
-    pub(super) fn finish(self) -> io::Result<()> {
-        let target = match self {
-            Self::Plain(target) => target,
-            Self::Gzip(encoder) => encoder.finish()?,
-            Self::Zstd(encoder) => encoder.finish()?,
-        };
-        match target {
-            Target::Replace(file) => file.commit(),
-            mut stream => stream.flush(),
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Stdout | Self::Terminal => io::stdout().flush(),
+            Self::Direct(_) | Self::Replace(_) => Ok(()),
         }
     }
 }
 
-impl Write for Encoder {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
-    }
+/// Whether it is `NUL`, `CON` or the like. They have no metadata, and their full path is `\\.\NUL`.
+fn is_windows_device(path: &Path) -> bool {
+    std::path::absolute(path).is_ok_and(|path| match path.components().next() {
+        Some(Component::Prefix(prefix)) => matches!(prefix.kind(), Prefix::DeviceNS(_)),
+        _ => false,
+    })
+}
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+/// The full path of the file to replace, which need not exist. A symbolic link stays, and what it
+/// points to is replaced.
+pub(super) fn final_path(path: &Path) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            if let Ok(link) = fs::read_link(path) {
+                return final_path(&path.with_file_name(link));
+            }
+            let path = std::path::absolute(path)?;
+            let (folder, name) = path.parent().zip(path.file_name()).ok_or(error)?;
+            Ok(fs::canonicalize(folder)?.join(name))
+        }
+        resolved => resolved,
     }
 }

@@ -71,7 +71,7 @@ impl Stream<'_> {
             Some(bytes) => (Unit::Bytes, bytes),
             None => (Unit::Cases, self.numbers.end() - (self.numbers.start() - 1)),
         };
-        let mut progress = Progress::new(unit, self.quiet);
+        let progress = Progress::new(unit, self.quiet);
         let (mut cases, mut bytes) = (0, END.len() as u64);
         let with_answers = answers.is_some();
 

@@ -16,7 +16,7 @@ use printer::Printer;
 use stats::Stats;
 
 use crate::flags::{self, Reading};
-use crate::output::{Output, is_closed_pipe, is_write_error};
+use crate::output::{Outputs, is_closed_pipe, is_write_error};
 use crate::scan::Scan;
 use crate::source::Source;
 use crate::{Status, terminal};
@@ -30,7 +30,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Case files, plain, gzip or zstd; none or '-' means standard input
+    /// Case files, plain, gzip or zstd, or folders to search for *.in; none or '-' means standard input
     #[arg(value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
     /// Write to this file, once the input has been read to its end; .gz and .zst compress
@@ -42,8 +42,8 @@ pub(crate) struct Args {
     /// Add a shortest route: N/S by rows, W/E by columns, U/D by levels
     #[arg(long)]
     route: bool,
-    /// Only case N, or cases N to M, of each file
-    #[arg(long, value_name = "N[-M]", value_parser = flags::case_range)]
+    /// Only case N, cases N to M, or from N to the end, in each file
+    #[arg(long, value_name = "N[-[M]]", value_parser = flags::case_range)]
     case: Option<RangeInclusive<u64>>,
     /// Only the cases whose headers start in the Kth Nth of the file
     #[arg(long, value_name = "K/N", conflicts_with = "case")]
@@ -117,15 +117,15 @@ impl Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let stats = args.stats.then(Stats::new);
     let scan = args.scan()?;
-    let sources = Source::all(&args.files);
-    let output = Output::create(args.output.as_deref(), &sources)?;
+    let sources = Source::expand(&args.files)?;
+    let output = Outputs::new(&sources, scan.options.threads).create(args.output.as_deref())?;
     let mut printer = Printer::new(output, args.format, args.route, stats);
     printer.print_header()?;
 
     // What is wrong with a file is reported here. Only the output's failure is passed on.
     let mut is_complete = true;
     let mut written = Ok(());
-    for source in &sources {
+    for source in scan.with_progress(&sources) {
         match args.solve(&scan, source, &mut printer) {
             Ok(()) => {}
             Err(error) if is_write_error(&error) => written = Err(error),

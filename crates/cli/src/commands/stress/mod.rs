@@ -138,7 +138,7 @@ fn search(args: &Args, solver: &NamedSolver, plan: &Plan) -> anyhow::Result<Stat
     }
     let progress = Mutex::new(Progress::new(Unit::Cases, args.testing.quiet));
     let show_progress = |coverage: &Coverage| {
-        if let Ok(mut progress) = progress.lock() {
+        if let Ok(progress) = progress.lock() {
             progress.update(coverage.cases, args.cases.filter(|_| args.shard.is_none()));
         }
     };

@@ -1,0 +1,136 @@
+//! Opening a command's outputs so that none replaces or garbles another, or an input.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use dungeon_engine::internal::Packer;
+use same_file::Handle;
+
+use super::target::{Target, final_path};
+use super::{Encoder, Output, STDOUT};
+use crate::source::Source;
+
+/// The outputs of one command. Finish them together, with [`Output::finish_all`].
+pub(crate) struct Outputs<'a> {
+    inputs: &'a [Source],
+    threads: usize,
+    /// The place and the name of each output so far.
+    taken: Vec<(Place, String)>,
+}
+
+/// What makes two outputs the same.
+enum Place {
+    /// A file that will be replaced, and need not exist yet.
+    Named(PathBuf),
+    /// A file or a pipe that is written as it is.
+    Open(Handle),
+    /// Standard output where it is a device. Any number of outputs may name that device itself.
+    Stdout,
+}
+
+impl<'a> Outputs<'a> {
+    /// Archives are packed by this many threads, where 0 means one for each core.
+    pub(crate) fn new(inputs: &'a [Source], threads: usize) -> Self {
+        Self { inputs, threads, taken: Vec::new() }
+    }
+
+    /// Counts standard output among the outputs, for a command that prints a report.
+    pub(crate) fn reserve_stdout(&mut self) -> anyhow::Result<()> {
+        let place = Handle::stdout().ok().and_then(Place::unless_device);
+        self.reserve(place.unwrap_or(Place::Stdout), STDOUT)
+    }
+
+    /// The file at `path`, compressed if it ends in `.gz` or `.zst`. No path, or `-`, means
+    /// standard output.
+    pub(crate) fn create(&mut self, path: Option<&Path>) -> anyhow::Result<Output> {
+        let Some(path) = path.filter(|&path| path != "-") else {
+            return self.reserve_stdout().map(|()| Output::stdout());
+        };
+        let name = path.display().to_string();
+        let cannot_write = || format!("cannot write to {name}");
+        let target = Target::open(path).with_context(cannot_write)?;
+        if let Some(place) = Place::of(path, &target).with_context(cannot_write)? {
+            self.reserve(place, &name)?;
+        }
+        let packer = Packer::for_path(path, target, self.threads);
+        Ok(Output::new(packer.map_or_else(Encoder::Plain, Encoder::Archive), name))
+    }
+
+    fn reserve(&mut self, place: Place, name: &str) -> anyhow::Result<()> {
+        let mut inputs = self.inputs.iter().filter_map(|input| match input.path() {
+            Some(path) => regular_file(path),
+            None => Handle::stdin().ok().filter(|stdin| is_regular(stdin.as_file())),
+        });
+        let is_input = place.with_handle(|handle| inputs.any(|input| input == *handle));
+        ensure!(!is_input, "refusing to overwrite {name}, which is also an input");
+        for (other, other_name) in &self.taken {
+            ensure!(
+                !other.is_same(&place),
+                "two outputs cannot share a file: {other_name} and {name}"
+            );
+        }
+        self.taken.push((place, name.into()));
+        Ok(())
+    }
+}
+
+impl Place {
+    fn of(path: &Path, target: &Target) -> io::Result<Option<Self>> {
+        if let Target::Direct(file) = target {
+            return Ok(Handle::from_file(file.try_clone()?).ok().and_then(Self::unless_device));
+        }
+        final_path(path).map(|path| Some(Self::Named(path)))
+    }
+
+    fn unless_device(handle: Handle) -> Option<Self> {
+        (is_regular(handle.as_file()) || is_pipe(handle.as_file())).then_some(Self::Open(handle))
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Stdout, Self::Stdout) => true,
+            (Self::Named(one), Self::Named(other)) => {
+                // The usual file systems there ignore case.
+                let folds_case = cfg!(any(windows, target_os = "macos"));
+                one == other || folds_case && one.as_os_str().eq_ignore_ascii_case(other)
+            }
+            _ => self.with_handle(|one| other.with_handle(|other| one == other)),
+        }
+    }
+
+    /// Whether it exists and passes the test. Windows may not replace a file that is kept open.
+    fn with_handle(&self, test: impl FnOnce(&Handle) -> bool) -> bool {
+        match self {
+            Self::Named(path) => regular_file(path).is_some_and(|handle| test(&handle)),
+            Self::Open(handle) => test(handle),
+            Self::Stdout => false,
+        }
+    }
+}
+
+/// Opening a named pipe would wait for its writer, so only a file is opened.
+fn regular_file(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn is_pipe(file: &File) -> bool {
+    #[cfg(unix)]
+    return file
+        .metadata()
+        .is_ok_and(|it| std::os::unix::fs::FileTypeExt::is_fifo(&it.file_type()));
+    #[cfg(not(unix))]
+    false
+}
+
+/// The former check of two outputs, until its last callers have moved.
+pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
+    let is_device = one.exists() && !one.is_file();
+    !is_device && final_path(one).is_ok_and(|one| final_path(other).is_ok_and(|it| it == one))
+}

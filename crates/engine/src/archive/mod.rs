@@ -1,0 +1,5 @@
+//! gzip and zstd archives.
+
+mod pack;
+
+pub use pack::Packer;
