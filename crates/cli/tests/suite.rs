@@ -35,7 +35,7 @@ fn the_suite_is_valid_rightly_answered_and_catches_everything() {
     assert_eq!(hash, "a7f3b13ae2e189a4", "a seed must keep giving the same suite");
 
     let audit = dungeon_in(&folder, &["audit", "data"]);
-    assert!(audit.status == 0 && audit.stdout.contains("Caught 31 of 31"), "{audit:?}");
+    assert!(audit.status == 0 && !audit.stdout.contains("Missed"), "{audit:?}");
     assert!(audit.stdout.contains("longest route  10,864 minutes"));
 }
 
@@ -94,4 +94,14 @@ fn state_is_not_carried_from_one_file_to_the_next() {
     };
     assert!(misses_stale_marks(&["one.in", "one.in"]));
     assert!(!misses_stale_marks(&["two.in"]));
+}
+
+#[test]
+fn cases_too_large_to_try_miss_nothing() {
+    let large = dungeon(&["gen", "open", "--size", "1x3000x3000", "--seed", "1"], "").stdout;
+    let ran = dungeon(&["audit"], &large);
+    assert!(ran.status == 2 && ran.stderr.contains("no mistake was tried"), "{ran:?}");
+    assert!(ran.stdout.contains("not tried      1 case") && !ran.stdout.contains("Missed"));
+    let ran = dungeon(&["audit"], format!("1 1 2 SE\n{large}"));
+    assert!(ran.status == 1 && ran.stdout.contains("in the cases that were tried"), "{ran:?}");
 }

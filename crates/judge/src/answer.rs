@@ -1,26 +1,20 @@
-//! The judges' wording of an answer, in both directions.
+//! Files of answers.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead};
 
-const BEFORE: &str = "Escaped in ";
-const AFTER: &str = " minute(s).";
-const TRAPPED: &str = "Trapped!";
+use dungeon_core::internal::AnswerLine;
 
-/// The longest piece of a line that is held in memory. The rest counts as further lines.
-const LONGEST_LINE: u64 = 1 << 20;
+use crate::Rule;
+use crate::compare::Lines;
 
 /// Appends the line for an answer, with its line end.
 pub fn write_answer(text: &mut Vec<u8>, minutes: Option<u64>) {
-    let written = match minutes {
-        Some(minutes) => writeln!(text, "{BEFORE}{minutes}{AFTER}"),
-        None => writeln!(text, "{TRAPPED}"),
-    };
-    written.expect("writing to memory cannot fail");
+    AnswerLine(minutes).append_to(text);
 }
 
 /// The line for an answer, without its line end.
 pub fn answer_line(minutes: Option<u64>) -> String {
-    minutes.map_or_else(|| TRAPPED.to_owned(), |minutes| format!("{BEFORE}{minutes}{AFTER}"))
+    AnswerLine(minutes).to_string()
 }
 
 /// The whole output that gives these answers.
@@ -30,20 +24,23 @@ pub fn answer_file(answers: impl IntoIterator<Item = Option<u64>>) -> Vec<u8> {
     text
 }
 
-/// Reads a file of answers. A line that is no answer is an error of the kind `InvalidData`.
-pub fn read_answers(mut text: impl BufRead) -> impl Iterator<Item = io::Result<Option<u64>>> {
-    let (mut line, mut number) = (Vec::new(), 0u64);
+/// Reads a file of answers, with what [`Rule::Lenient`] lets pass. A line that is no answer is an
+/// error of the kind `InvalidData`.
+pub fn read_answers(text: impl BufRead) -> impl Iterator<Item = io::Result<Option<u64>>> {
+    let mut lines = Lines::new(text, Rule::Lenient.into());
+    let mut line = Vec::new();
+    let mut number = 0u64;
     let mut next = move || {
         number += 1;
         let mut after_gap = false;
-        while read_line(&mut text, &mut line)? {
+        while lines.read(&mut line)? {
             let words = line.trim_ascii_end();
             if words.is_empty() {
                 after_gap = true;
                 continue;
             }
             let found = if after_gap { &[] } else { words };
-            return parse(found).map(Some).ok_or_else(|| {
+            return AnswerLine::parse(found).map(|answer| Some(answer.0)).ok_or_else(|| {
                 let found = found[..found.len().min(60)].escape_ascii();
                 let problem = format!("line {number}: expected an answer, found `{found}`");
                 io::Error::new(io::ErrorKind::InvalidData, problem)
@@ -52,18 +49,4 @@ pub fn read_answers(mut text: impl BufRead) -> impl Iterator<Item = io::Result<O
         Ok(None)
     };
     std::iter::from_fn(move || next().transpose())
-}
-
-fn parse(line: &[u8]) -> Option<Option<u64>> {
-    let line = str::from_utf8(line).ok()?;
-    if line == TRAPPED {
-        return Some(None);
-    }
-    line.strip_prefix(BEFORE)?.strip_suffix(AFTER)?.parse().ok().map(Some)
-}
-
-/// Replaces `line` with the next line and its end. Returns whether there was one.
-pub(crate) fn read_line(text: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
-    line.clear();
-    Ok(text.take(LONGEST_LINE).read_until(b'\n', line)? > 0)
 }

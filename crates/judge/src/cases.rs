@@ -80,7 +80,7 @@ pub(crate) fn total_cells(cases: &[Dungeon]) -> usize {
 }
 
 /// A whole input file in the canonical form.
-pub fn input_file(cases: &[Dungeon]) -> Vec<u8> {
+pub(crate) fn input_file(cases: &[Dungeon]) -> Vec<u8> {
     let mut text = Vec::new();
     for case in cases {
         case.write_to(&mut text).expect("writing to memory cannot fail");
@@ -97,7 +97,7 @@ pub(crate) fn fingerprint(cases: &[Dungeon]) -> u64 {
 }
 
 /// The answer of the reference solver, which reads the same text as any other solver.
-pub fn reference_minutes(case: &Dungeon) -> Option<u64> {
+pub(crate) fn reference_minutes(case: &Dungeon) -> Option<u64> {
     let text = input_file(std::slice::from_ref(case));
     let answer = reference::answers(&text[..]).next().and_then(Result::ok);
     answer.expect("the reference reads the canonical form")

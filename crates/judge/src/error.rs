@@ -13,6 +13,9 @@ pub enum Error {
     /// A temporary file could not be written or read.
     #[error("cannot use a temporary file: {0}")]
     Scratch(std::io::Error),
+    /// Generated cases could not be written.
+    #[error(transparent)]
+    Write(std::io::Error),
     /// Our own cases could not be made.
     #[error(transparent)]
     Generate(#[from] dungeon_generate::Error),

@@ -237,7 +237,7 @@ impl Judge {
 }
 
 /// If the reference solver does not answer `minutes`, the end of a sentence about whoever did.
-pub fn disagreement(case: &Dungeon, minutes: Option<u64>) -> Option<String> {
+pub(crate) fn disagreement(case: &Dungeon, minutes: Option<u64>) -> Option<String> {
     const MOST_CELLS_SHOWN: usize = 100;
     let said = AnswerLine(minutes);
     let right = AnswerLine(reference_minutes(case));

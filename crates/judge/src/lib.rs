@@ -21,7 +21,9 @@
 
 mod answer;
 mod build;
+mod case_stream;
 mod cases;
+mod check;
 mod compare;
 mod error;
 mod executor;
@@ -44,15 +46,17 @@ pub use verdict::Verdict;
 pub mod internal {
     pub use crate::answer::{answer_file, answer_line, read_answers, write_answer};
     pub use crate::build::{Builder, BuiltSolver};
-    pub use crate::cases::{input_file, reference_minutes};
+    pub use crate::case_stream::CaseStream;
+    pub use crate::check::{Check, CheckReport};
+    pub use crate::compare::Tolerance;
     pub use crate::error::Error;
     pub use crate::failure::Failure;
-    pub use crate::judge::{Submission, TestRun, disagreement};
-    pub use crate::mistakes::{Audit, Catch, MISTAKES, MOST_MODELLED_CELLS, MakeUp, Mistake};
+    pub use crate::judge::{Submission, TestRun};
+    pub use crate::mistakes::{Audit, Detection, Mistake};
     pub use crate::process::{
         Ending, Limits, Program, Run, RunError, Runner, catch_interrupts, interrupted,
         resume_interrupt, supervise_if_asked,
     };
     pub use crate::stress::{Coverage, Oracle, Plan, StressResult};
-    pub use crate::suite::{LONGEST_SIDE, SAMPLE, TestFile, suite};
+    pub use crate::suite::{LONGEST_SIDE, suite};
 }

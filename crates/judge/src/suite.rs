@@ -3,7 +3,8 @@
 use dungeon_core::{Dungeon, Position, Size};
 use dungeon_generate::{Error, Family, Sizes};
 
-use crate::cases::{build, cube, fits, with_axes};
+use crate::answer::answer_file;
+use crate::cases::{build, cube, fits, input_file, reference_minutes, with_axes};
 use crate::shapes::{
     across, drawn, generator, halved, labyrinth, line, outwards, sample, smallest, tiny, walled_in,
 };
@@ -12,7 +13,7 @@ use crate::shapes::{
 pub const LONGEST_SIDE: usize = 200;
 
 /// The name of the file that holds the judges' sample.
-pub const SAMPLE: &str = "sample";
+pub(crate) const SAMPLE: &str = "sample";
 
 /// One input file.
 #[derive(Clone, Debug)]
@@ -21,6 +22,18 @@ pub struct TestFile {
     pub name: String,
     /// At least one case.
     pub cases: Vec<Dungeon>,
+}
+
+impl TestFile {
+    /// Whether it holds the judges' sample.
+    pub fn is_sample(&self) -> bool {
+        self.name == SAMPLE
+    }
+
+    /// The text of its cases, and of their answers by the reference solver.
+    pub fn texts(&self) -> [Vec<u8>; 2] {
+        [input_file(&self.cases), answer_file(self.cases.iter().map(reference_minutes))]
+    }
 }
 
 type Build = fn(usize, u64) -> Result<Vec<Dungeon>, Error>;

@@ -2,18 +2,19 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use dungeon_judge::internal::{Audit, MISTAKES, MOST_MODELLED_CELLS, MakeUp};
+use anyhow::{Context, bail, ensure};
+use dungeon_judge::internal::{Audit, Detection};
 
 use crate::Status;
 use crate::flags::Reading;
 use crate::judging::flags::MaxSide;
 use crate::judging::wording::{count, grouped};
 use crate::output::print;
-use crate::source::{Source, each_case};
-use crate::terminal::escape;
+use crate::source::Source;
+use crate::table;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,20 +47,20 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let mut audit = Audit::new(args.sides.max_side);
     for source in &sources {
         audit.start_file();
-        each_case(
-            source,
-            &args.reading.options(),
-            args.reading.quiet,
-            |solver, dungeon| Ok((Audit::prepare(dungeon), solver.minutes(dungeon)?)),
-            |(case, minutes)| {
-                audit.add(case.as_ref().map_err(|&size| size), minutes);
-                Ok(true)
-            },
-        )?;
+        args.reading.scan().each_case(source, Audit::prepare, |case| {
+            Ok(Continue(audit.add(case).with_context(|| source.name())?))
+        })?;
     }
-    let mistakes = describe_mistakes(&audit, &sources, args.sides.max_side)?;
-    print(&(describe_make_up(audit.make_up())? + &mistakes))?;
-    Ok(if audit.missed().next().is_none() { Status::Success } else { Status::Finding })
+    let has = |detection| audit.results().any(|result| result.1 == detection);
+    let make_up = describe_make_up(&audit)?;
+    if has(Detection::NotTried) {
+        print(&make_up)?;
+        bail!(
+            "no mistake was tried, because every case is too large; audit a set of smaller cases"
+        );
+    }
+    print(&(make_up + &describe_mistakes(&audit, &sources, args.sides.max_side)))?;
+    Ok(if has(Detection::Missed) { Status::Finding } else { Status::Success })
 }
 
 /// The `*.in` files below a folder, in the order of their names.
@@ -80,7 +81,8 @@ fn inputs_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     Ok(inputs)
 }
 
-fn describe_make_up(make_up: &MakeUp) -> anyhow::Result<String> {
+fn describe_make_up(audit: &Audit) -> anyhow::Result<String> {
+    let make_up = audit.make_up();
     let mut text =
         format!("{} in {}\n", count(make_up.cases, "case"), count(make_up.files, "file"));
     let Some((smallest, largest)) = make_up.smallest.zip(make_up.largest) else { return Ok(text) };
@@ -94,35 +96,37 @@ fn describe_make_up(make_up: &MakeUp) -> anyhow::Result<String> {
     writeln!(text, "  longest route  {route}")?;
     writeln!(text, "  duplicates     {}", grouped(make_up.duplicates))?;
     if make_up.too_large > 0 {
-        let (cases, cells) = (count(make_up.too_large, "case"), count(MOST_MODELLED_CELLS, "cell"));
+        let cases = count(make_up.too_large, "case");
+        let cells = count(Audit::MOST_CELLS, "cell");
         writeln!(text, "  not tried      {cases} of more than {cells}")?;
     }
     Ok(text)
 }
 
-fn describe_mistakes(audit: &Audit, sources: &[Source], max_side: usize) -> anyhow::Result<String> {
-    let width = MISTAKES.iter().map(|mistake| mistake.name.len()).max().unwrap_or(0);
-    let mut groups: [Vec<String>; 3] = Default::default();
-    for (mistake, catch) in audit.results() {
-        let (group, remark) = match catch {
-            Some(at) => (0, format!("{}, case {}", escape(&sources[at.file].name()), at.case)),
-            None if mistake.needs_side > max_side => (1, mistake.description.to_owned()),
-            None => (2, mistake.description.to_owned()),
-        };
-        groups[group].push(format!("  {:width$}  {remark}\n", mistake.name));
-    }
-    let excused = format!("Not expected with sides up to {max_side}:");
-    let mut text = String::new();
-    for (title, lines) in ["Caught", &excused, "Missed"].into_iter().zip(groups) {
-        if !lines.is_empty() {
-            let total = MISTAKES.len();
-            write!(
-                text,
-                "\n{title} {} of {total} known mistakes\n{}",
-                lines.len(),
-                lines.concat()
-            )?;
+fn describe_mistakes(audit: &Audit, sources: &[Source], max_side: usize) -> String {
+    let mut groups: [String; 3] = Default::default();
+    let rows = audit.results().map(|(mistake, detection)| match detection {
+        Detection::Caught { file, case } => {
+            [mistake.name.into(), format!("{}, case {case}", sources[file].name())]
         }
+        _ => [mistake.name, mistake.description].map(String::from),
+    });
+    let rows: Vec<_> = rows.collect();
+    for (line, (_, detection)) in table::align(&rows, 2).split_inclusive('\n').zip(audit.results())
+    {
+        groups[match detection {
+            Detection::Caught { .. } => 0,
+            Detection::NotExpected => 1,
+            Detection::NotTried | Detection::Missed => 2,
+        }] += line;
     }
-    Ok(text)
+    let not_expected = format!("Not expected with sides up to {max_side}:");
+    let scope = if audit.make_up().too_large > 0 { ", in the cases that were tried" } else { "" };
+    let titles = [("Caught", ""), (&not_expected, ""), ("Missed", scope)];
+    let groups = titles.into_iter().zip(groups).filter(|(_, lines)| !lines.is_empty());
+    let describe = |((title, scope), lines): (_, String)| {
+        let count = lines.lines().count();
+        format!("\n{title} {count} of {} known mistakes{scope}\n{lines}", rows.len())
+    };
+    groups.map(describe).collect()
 }

@@ -5,9 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use dungeon_judge::internal::{
-    MISTAKES, SAMPLE, TestFile, answer_file, input_file, reference_minutes, suite,
-};
+use dungeon_judge::internal::{Mistake, suite};
 
 use crate::Status;
 use crate::judging::flags::MaxSide;
@@ -17,7 +15,7 @@ use crate::terminal::escape;
 
 const EXAMPLES: &str = "\
 Examples:
-  dungeon suite my-problem
+  dungeon suite dungeonmaster
   dungeon suite . --layout oj --max-side 100 --seed 7";
 
 /// Write a test set that catches every known mistake
@@ -49,25 +47,25 @@ enum Layout {
 
 impl Layout {
     /// The paths of the input and of the answers.
-    fn paths(self, folder: &Path, number: usize, file: &TestFile) -> [PathBuf; 2] {
+    fn paths(self, folder: &Path, stem: &str, is_sample: bool) -> [PathBuf; 2] {
         let (inner, extension) = match self {
-            Self::Kattis if file.name == SAMPLE => ("data/sample", "ans"),
+            Self::Kattis if is_sample => ("data/sample", "ans"),
             Self::Kattis => ("data/secret", "ans"),
             Self::Oj => ("test", "out"),
         };
-        ["in", extension]
-            .map(|end| folder.join(inner).join(format!("{number:02}-{}.{end}", file.name)))
+        ["in", extension].map(|end| folder.join(inner).join(format!("{stem}.{end}")))
     }
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let max_side = args.sides.max_side;
-    let (mut writes, mut cases) = (Vec::new(), 0);
+    let mut writes = Vec::new();
+    let mut cases = 0;
     for (number, file) in (1..).zip(suite(max_side, args.seed)) {
         let file = file?;
-        let answers = answer_file(file.cases.iter().map(reference_minutes));
-        let paths = args.layout.paths(&args.folder, number, &file);
-        writes.extend(paths.into_iter().zip([input_file(&file.cases), answers]));
+        let stem = format!("{number:02}-{}", file.name);
+        let paths = args.layout.paths(&args.folder, &stem, file.is_sample());
+        writes.extend(paths.into_iter().zip(file.texts()));
         cases += file.cases.len();
     }
     for (path, text) in &writes {
@@ -76,12 +74,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     }
     writes.iter().try_for_each(|(path, text)| write(path, text))?;
 
-    let (cases, inputs) = (count(cases, "case"), count(writes.len() / 2, "file"));
+    let cases = count(cases, "case");
+    let inputs = count(writes.len() / 2, "file");
     let bytes = mebibytes(writes.iter().map(|(_, text)| text.len() as u64).sum());
     let folder = escape(&args.folder.display().to_string());
     let mut text = format!("Wrote {cases} in {inputs}, with answers ({bytes}), to {folder}\n");
-    let beyond = MISTAKES.iter().filter(|mistake| mistake.needs_side > max_side);
-    let beyond: Vec<_> = beyond.map(|mistake| mistake.name).collect();
+    let beyond: Vec<_> = Mistake::beyond(max_side).map(|mistake| mistake.name).collect();
     if !beyond.is_empty() {
         text += &format!("Sides up to {max_side} are too short to show: {}\n", beyond.join(", "));
     }

@@ -9,6 +9,8 @@ use crate::terminal::escape;
 /// How many characters of a solver's line are shown.
 const LINE_SHOWN: usize = 100;
 
+const END_OF_OUTPUT: &str = "(the end of the output)";
+
 /// Such as `12,345`.
 pub(crate) fn grouped(number: u64) -> String {
     match number {
@@ -36,11 +38,14 @@ pub(crate) fn verdict(verdict: Verdict) -> String {
     format!("{verdict} ({})", verdict.description())
 }
 
-/// A line of a solver's, clipped and safe to show.
+/// A line of a solver's, clipped and safe to show, with its invisible characters spelt out.
 pub(crate) fn clipped(line: &[u8]) -> String {
     let mut text = String::new();
     for chunk in line[..line.len().min(4 * LINE_SHOWN)].utf8_chunks() {
-        text += &escape(chunk.valid());
+        for char in escape(chunk.valid()).chars() {
+            // Beyond ASCII, this escapes what shows as nothing or as a space.
+            if char.is_ascii() { text.push(char) } else { text.extend(char.escape_debug()) }
+        }
         text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
     match text.char_indices().nth(LINE_SHOWN) {
@@ -49,18 +54,27 @@ pub(crate) fn clipped(line: &[u8]) -> String {
     }
 }
 
-/// The expected line above the actual one. Wrong wording gets a mark where it begins.
-pub(crate) fn difference(difference: &Difference) -> String {
-    const END: &str = "(the end of the output)";
-    let expected = difference.expected.as_deref();
-    let whole = difference.actual.as_deref();
-    let bare = whole.map(|line| line.strip_suffix(b"\n").unwrap_or(line));
-    let actual = match bare {
-        None => END.to_owned(),
+/// A line of an output with its line end, or `None` where the output had ended.
+pub(crate) fn actual_line(line: Option<&[u8]>) -> String {
+    match line.map(without_line_end) {
+        None => END_OF_OUTPUT.to_owned(),
         Some([]) => "(an empty line)".to_owned(),
         Some(line) => clipped(line),
-    };
-    let mut text = format!("  expected  {}\n  actual    {actual}\n", expected.unwrap_or(END));
+    }
+}
+
+fn without_line_end(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\n").unwrap_or(line)
+}
+
+/// The expected line above the actual one. Wrong wording gets a mark where it begins, and text that
+/// is not an answer is quoted.
+pub(crate) fn difference(difference: &Difference) -> String {
+    let expected = difference.expected.as_deref();
+    let bare = difference.actual.as_deref().map(without_line_end);
+    let actual = actual_line(difference.actual.as_deref());
+    let mut text =
+        format!("  expected  {}\n  actual    {actual}\n", expected.unwrap_or(END_OF_OUTPUT));
     if let (Verdict::PresentationError, Some(expected), Some(line @ [_, ..])) =
         (difference.verdict, expected, bare)
     {
@@ -71,6 +85,13 @@ pub(crate) fn difference(difference: &Difference) -> String {
             _ => "",
         };
         text += &format!("            {:same$}^{remark}\n", "");
+    }
+    if let Some(stray) = &difference.stray {
+        text +=
+            &format!("The output holds text that is not an answer: `{}`\n", clipped(&stray.text));
+        if stray.answers_are_right {
+            text += "The answers are right without it. Prompts and debug lines belong on standard error.\n";
+        }
     }
     text
 }

@@ -2,14 +2,11 @@
 
 use std::collections::HashSet;
 
-use dungeon_core::{Dungeon, Size};
+use dungeon_core::{Dungeon, OutOfMemory, Size, Solver};
 
-use super::{MISTAKES, Mistake, Model, SIX_MOVES};
-use crate::answer::answer_line;
+use super::model::{ModelCase, Printed, Setup, longest};
+use super::{MISTAKES, Mistake, MistakenSolver};
 use crate::cases::fingerprint;
-
-/// A larger case counts in the make-up, but no mistake is tried on it.
-pub const MOST_MODELLED_CELLS: u64 = 1 << 23;
 
 /// What a test set is made of.
 #[derive(Clone, Debug, Default)]
@@ -32,17 +29,34 @@ pub struct MakeUp {
     pub longest_route: Option<u64>,
     /// Cases that repeat an earlier one.
     pub duplicates: u64,
-    /// Cases of more than [`MOST_MODELLED_CELLS`].
+    /// Cases of more than [`Audit::MOST_CELLS`].
     pub too_large: u64,
 }
 
-/// The first case on which a mistake shows.
+/// Whether a test set catches a mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Catch {
-    /// The index of the file.
-    pub file: usize,
-    /// The number of the case in that file, from 1.
-    pub case: u64,
+pub enum Detection {
+    /// The first case on which it shows.
+    Caught {
+        /// The index of the file.
+        file: usize,
+        /// The number of the case in that file, from 1.
+        case: u64,
+    },
+    /// The limit on the sides leaves no room to show it.
+    NotExpected,
+    /// Every case was too large to try.
+    NotTried,
+    /// It passes every case that was tried.
+    Missed,
+}
+
+/// What an audit needs of a case.
+pub struct AuditCase {
+    size: Size,
+    minutes: Option<u64>,
+    /// With its fingerprint, unless it is too large.
+    dungeon: Option<(Dungeon, u64)>,
 }
 
 /// Runs every mistake that is not yet caught over the cases, as they come.
@@ -50,50 +64,69 @@ pub struct Audit {
     max_side: usize,
     make_up: MakeUp,
     case_in_file: u64,
-    hashes: HashSet<u64>,
-    models: Vec<Model>,
-    catches: Vec<Option<Catch>>,
+    longest_sides_in_file: [usize; 3],
+    fingerprints: HashSet<u64>,
+    /// The solvers that have passed so far, each after the index of its mistake.
+    survivors: Vec<(usize, MistakenSolver)>,
+    catches: Vec<Option<Detection>>,
 }
 
 impl Audit {
+    /// A larger case counts in the make-up, but no mistake is tried on it.
+    pub const MOST_CELLS: u64 = 1 << 23;
+
     /// Models solvers that were written for sides up to `max_side`.
     pub fn new(max_side: usize) -> Self {
-        let (make_up, hashes, models) = Default::default();
-        let catches = vec![None; MISTAKES.len()];
-        Self { max_side, make_up, case_in_file: 0, hashes, models, catches }
+        Self {
+            max_side,
+            make_up: MakeUp::default(),
+            case_in_file: 0,
+            longest_sides_in_file: [0; 3],
+            fingerprints: HashSet::new(),
+            survivors: Vec::new(),
+            catches: vec![None; MISTAKES.len()],
+        }
     }
 
     /// Starts a file, which every solver meets with fresh memory.
     pub fn start_file(&mut self) {
         self.make_up.files += 1;
         self.case_in_file = 0;
-        let fresh = |mistake: &Mistake| mistake.model(self.max_side, SIX_MOVES);
-        self.models = MISTAKES.iter().map(fresh).collect();
+        self.longest_sides_in_file = [0; 3];
+        let uncaught = (0..MISTAKES.len()).filter(|&nth| self.catches[nth].is_none());
+        let setup = Setup::new(self.max_side);
+        self.survivors = uncaught.map(|nth| (nth, MISTAKES[nth].start(setup))).collect();
     }
 
-    /// The form of a dungeon that [`add`](Self::add) takes. This can be made on any thread.
-    pub fn prepare(dungeon: &Dungeon) -> Result<Dungeon, Size> {
+    /// The part of the work on a case that any thread can do.
+    pub fn prepare(solver: &mut Solver, dungeon: &Dungeon) -> Result<AuditCase, OutOfMemory> {
         let size = dungeon.size();
-        if size.cells() <= MOST_MODELLED_CELLS { Ok(dungeon.clone()) } else { Err(size) }
+        let mut case = AuditCase { size, minutes: solver.minutes(dungeon)?, dungeon: None };
+        if size.cells() <= Self::MOST_CELLS {
+            case.dungeon = Some((dungeon.try_clone()?, fingerprint(std::slice::from_ref(dungeon))));
+        }
+        Ok(case)
     }
 
-    /// Adds the next case of the file, or only its size if it is too large, and its answer.
-    pub fn add(&mut self, case: Result<&Dungeon, Size>, minutes: Option<u64>) {
+    /// Adds the next case of the file, in time and memory that are linear in its cells.
+    pub fn add(&mut self, case: AuditCase) -> Result<(), OutOfMemory> {
         self.case_in_file += 1;
-        self.count(case.map_or_else(|size| size, Dungeon::size), minutes);
-        let Ok(case) = case else {
+        self.count(case.size, case.minutes);
+        let Some((dungeon, fingerprint)) = case.dungeon else {
             self.make_up.too_large += 1;
-            return;
+            return Ok(());
         };
-        let hash = fingerprint(std::slice::from_ref(case));
-        self.make_up.duplicates += u64::from(!self.hashes.insert(hash));
+        self.make_up.duplicates += u64::from(!self.fingerprints.insert(fingerprint));
 
-        let right = Ok(answer_line(minutes));
-        for (model, catch) in self.models.iter_mut().zip(&mut self.catches) {
-            if catch.is_none() && model.answer(case) != right {
-                *catch = Some(Catch { file: self.make_up.files - 1, case: self.case_in_file });
-            }
-        }
+        let case = ModelCase::new(&dungeon, case.minutes, self.longest_sides_in_file)?;
+        self.longest_sides_in_file = longest(self.longest_sides_in_file, case.size);
+        let here = Detection::Caught { file: self.make_up.files - 1, case: self.case_in_file };
+        self.survivors.retain_mut(|(nth, solver)| {
+            let is_right = solver.answer(&case) == Ok(Printed::Answer(case.minutes));
+            self.catches[*nth] = (!is_right).then_some(here);
+            is_right
+        });
+        Ok(())
     }
 
     fn count(&mut self, size: Size, minutes: Option<u64>) {
@@ -103,9 +136,7 @@ impl Audit {
         let with_new = |known: Option<Size>| known.into_iter().chain([size]);
         make_up.smallest = with_new(make_up.smallest).min_by_key(|size| size.cells());
         make_up.largest = with_new(make_up.largest).max_by_key(|size| size.cells());
-        let [levels, rows, columns] = make_up.longest_sides;
-        make_up.longest_sides =
-            [levels.max(size.levels), rows.max(size.rows), columns.max(size.columns)];
+        make_up.longest_sides = longest(make_up.longest_sides, size);
         make_up.trapped += u64::from(minutes.is_none());
         make_up.longest_route = make_up.longest_route.max(minutes);
     }
@@ -115,14 +146,17 @@ impl Audit {
         &self.make_up
     }
 
-    /// Every mistake, and where it was caught.
-    pub fn results(&self) -> impl Iterator<Item = (&'static Mistake, Option<Catch>)> {
-        MISTAKES.iter().zip(self.catches.iter().copied())
-    }
-
-    /// The mistakes that were not caught, although the limit on the sides has room for them.
-    pub fn missed(&self) -> impl Iterator<Item = &'static Mistake> {
-        let uncaught = self.results().filter(|(_, catch)| catch.is_none());
-        uncaught.map(|(mistake, _)| mistake).filter(|mistake| mistake.needs_side <= self.max_side)
+    /// Every mistake, and whether the cases so far catch it.
+    pub fn results(&self) -> impl Iterator<Item = (&'static Mistake, Detection)> {
+        let MakeUp { cases, too_large, .. } = self.make_up;
+        MISTAKES.iter().zip(&self.catches).map(move |(mistake, catch)| {
+            let detection = match catch {
+                Some(caught) => *caught,
+                None if too_large == cases && cases > 0 => Detection::NotTried,
+                None if mistake.needs_side > self.max_side => Detection::NotExpected,
+                None => Detection::Missed,
+            };
+            (mistake, detection)
+        })
     }
 }

@@ -5,13 +5,13 @@
 
 use std::convert::Infallible;
 
+use dungeon_core::internal::AnswerLine;
 use dungeon_core::{Dungeon, Position, Size};
 use dungeon_generate::{Error, Family, Sizes};
 
-use super::model::Breakdown;
-use super::{MISTAKES, Mistake, SIX_MOVES, Step};
+use super::model::{Breakdown, SIX_MOVES, Setup, Step};
+use super::{MISTAKES, Mistake};
 use crate::Verdict;
-use crate::answer::answer_line;
 use crate::cases::{cube, total_cells};
 use crate::judge::TestRun;
 use crate::shapes::{drawn, generator, labyrinth, tiny};
@@ -50,7 +50,7 @@ pub(crate) fn hints(failure: &TestRun, probed: &TestRun, max_side: usize) -> Vec
         Some(agreement(&predict(&probed.cases)?, &printed_on_probe, &probed.answers))
     };
     let best_agreement = |mistake: &Mistake| {
-        let try_all = cells <= FEW_CELLS && mistake.model(max_side, SIX_MOVES).minds_move_order();
+        let try_all = cells <= FEW_CELLS && mistake.depends_on_move_order();
         let orders = move_orders().take(if try_all { usize::MAX } else { 1 });
         orders.filter_map(|moves| agreement(mistake, moves)).fold(0.0, f64::max)
     };
@@ -68,7 +68,7 @@ pub(crate) fn hints(failure: &TestRun, probed: &TestRun, max_side: usize) -> Vec
 
 fn lines(test: &TestRun) -> Vec<String> {
     if test.verdict() == Verdict::Accepted {
-        return test.answers.iter().map(|&minutes| answer_line(minutes)).collect();
+        return test.answers.iter().map(|&minutes| AnswerLine(minutes).to_string()).collect();
     }
     let text = String::from_utf8_lossy(&test.judgement.output);
     text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect()
@@ -80,15 +80,14 @@ fn predict(
     moves: [Step; 6],
     cases: &[Dungeon],
 ) -> Result<Vec<String>, Breakdown> {
-    let mut model = mistake.model(max_side, moves);
-    cases.iter().map(|case| model.answer(case)).collect()
+    mistake.predict(Setup { moves, ..Setup::new(max_side) }, cases)
 }
 
 /// Of the cases that either gets wrong, the share on which both print the same.
 fn agreement(predicted: &[String], printed: &[String], answers: &[Option<u64>]) -> f64 {
     let (mut either, mut same) = (0, 0);
     for (case, &minutes) in answers.iter().enumerate() {
-        let right = answer_line(minutes);
+        let right = AnswerLine(minutes).to_string();
         let (predicted, printed) = (predicted.get(case), printed.get(case));
         if predicted != Some(&right) || printed != Some(&right) {
             either += 1;

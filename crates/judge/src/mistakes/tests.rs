@@ -2,41 +2,77 @@
 
 use std::convert::Infallible;
 
-use dungeon_core::Dungeon;
+use dungeon_core::internal::AnswerLine;
+use dungeon_generate::{Family, Sizes};
 
 use super::*;
-use crate::cases::{cells, reference_minutes, total_cells};
+use crate::cases::{cells, cube, reference_minutes, total_cells};
+use crate::shapes::{drawn, generator};
 use crate::shrink::{Scope, shrink};
 use crate::suite::suite;
 
+/// A low limit keeps the tests quick.
+fn quick(max_side: usize) -> Setup {
+    Setup { step_limit: 50_000, ..Setup::new(max_side) }
+}
+
 fn shows(mistake: &Mistake, cases: &[Dungeon]) -> bool {
-    let mut model = mistake.model(30, SIX_MOVES);
-    cases.iter().any(|case| model.answer(case) != Ok(answer_line(reference_minutes(case))))
+    let right = cases.iter().map(|case| AnswerLine(reference_minutes(case)).to_string());
+    mistake.predict(quick(30), cases) != Ok(right.collect())
+}
+
+fn named(name: &str) -> &'static Mistake {
+    MISTAKES.iter().find(|mistake| mistake.name == name).unwrap()
 }
 
 #[test]
 fn the_model_is_right_until_a_mistake_is_applied() {
-    let none = mistake("none", "", 2, |_| {});
+    let none = catalogue::mistake("none", "", Cause::Search(|_| {}));
     for file in suite(12, 1) {
         assert!(!shows(&none, &file.unwrap().cases));
     }
 }
 
 #[test]
+fn passing_over_cases_changes_no_prediction() {
+    for (side, cases_in_a_file) in [(3, 4), (5, 3), (8, 2)] {
+        let cases = drawn(&generator(Family::Mixed, Sizes::up_to(side), 7).unwrap(), 1..=600);
+        for file in cases.unwrap().chunks(cases_in_a_file) {
+            for mistake in MISTAKES {
+                let thorough = Mistake { can_show: |_, _| true, ..*mistake };
+                let [one, other] = [mistake, &thorough].map(|it| it.predict(quick(side), file));
+                assert_eq!(one, other, "{} on {file:?}", mistake.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stale_grid_keeps_its_exit_and_its_marks() {
+    let last_line = |text| {
+        let cases = dungeon_core::parse(text).unwrap();
+        named("stale-grid").predict(quick(30), &cases).unwrap().pop().unwrap()
+    };
+    assert_eq!(last_line("1 2 3 ##S E##  1 1 3 S#E"), "Escaped in 1 minute(s).");
+    assert_eq!(last_line("1 2 3 SE# ...  1 1 3 S#E"), "Escaped in 4 minute(s).");
+    assert_eq!(last_line("1 2 3 S#E ...  1 1 3 S#E"), "Trapped!");
+}
+
+#[test]
 fn the_suite_catches_every_mistake_that_its_sides_have_room_for() {
+    let mut solver = Solver::new();
     for max_side in (2..=15).chain([30]) {
         let mut audit = Audit::new(max_side);
         for file in suite(max_side, max_side as u64) {
             audit.start_file();
             for case in file.unwrap().cases {
-                audit.add(Ok(&case), reference_minutes(&case));
+                audit.add(Audit::prepare(&mut solver, &case).unwrap()).unwrap();
             }
         }
         assert_eq!(audit.make_up().longest_sides, [max_side; 3]);
-        let uncaught = audit.results().filter(|(_, catch)| catch.is_none());
+        let uncaught = audit.results().filter(|it| !matches!(it.1, Detection::Caught { .. }));
         let uncaught: Vec<_> = uncaught.map(|(mistake, _)| mistake.name).collect();
-        let beyond = MISTAKES.iter().filter(|mistake| mistake.needs_side > max_side);
-        let beyond: Vec<_> = beyond.map(|mistake| mistake.name).collect();
+        let beyond: Vec<_> = Mistake::beyond(max_side).map(|mistake| mistake.name).collect();
         assert_eq!(uncaught, beyond, "sides up to {max_side}");
     }
 }
@@ -47,9 +83,10 @@ fn every_mistake_shrinks_from_large_cases_to_about_its_minimum() {
     let large: Vec<_> = files.filter(|cases| cells(&cases[0]) == 27_000).collect();
     for mistake in MISTAKES {
         let most_cells = match mistake.name {
-            "stale-queue" | "stale-marks" | "stale-cells" => 10,
+            "stale-queue" | "stale-marks" | "stale-cells" | "stale-grid" => 10,
             "depth-first" | "no-stop" => 8,
             "greedy" => 24,
+            "backtrack" => 36,
             "short-levels" | "short-rows" | "short-columns" => 30,
             // A long corridor needs at least one cell of rock for every two of its own.
             "signed-8-bit" => 2 * 192,
@@ -61,8 +98,8 @@ fn every_mistake_shrinks_from_large_cases_to_about_its_minimum() {
             _ => 4,
         };
         let Some(cases) = large.iter().rev().find(|cases| shows(mistake, cases)) else {
-            // Cubes hide these.
-            assert!(mistake.name.starts_with("swapped") || mistake.name == "singular-minute");
+            // Cubes of one size hide these.
+            assert!(["swapped", "singular", "stale"].iter().any(|it| mistake.name.starts_with(it)));
             continue;
         };
         let fails = |cases: &[Dungeon]| Ok::<_, Infallible>(shows(mistake, cases).then_some(()));

@@ -10,10 +10,9 @@ use dungeon_core::{Dungeon, Solver};
 use dungeon_engine::Options;
 use dungeon_engine::internal::map_cases;
 use dungeon_generate::{Family, Generator, Recipe};
-use dungeon_judge::internal::write_answer;
+use dungeon_judge::internal::{CaseStream, write_answer};
 
 use super::report::Workload;
-use crate::commands::generate::Stream;
 use crate::output::Output;
 use crate::source::{Source, each_case};
 use crate::terminal;
@@ -101,8 +100,12 @@ impl Standard {
         recipe.rock = self.rock.map(str::parse).transpose()?;
         let (generator, numbers) = (&Generator::new(recipe)?, 1..=self.cases);
         let mut output = Output::create(Some(path), &[])?;
-        Stream { generator, numbers, enough_bytes: None, threads: 0, quiet }
-            .write(&mut output, None)?;
+        let _ = quiet;
+        CaseStream { generator, numbers, enough_bytes: None, threads: 0 }.write(
+            &mut output,
+            None,
+            |_, _| {},
+        )?;
         Ok(output.finish()?)
     }
 

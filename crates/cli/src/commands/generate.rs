@@ -1,7 +1,5 @@
 //! `dungeon gen`: writes a seeded test set.
 
-mod stream;
-
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -11,10 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dungeon_engine::Shard;
 use dungeon_generate::internal::fresh_seed;
 use dungeon_generate::{Family, Generator, Outcome, Recipe, Rock, Sizes};
+use dungeon_judge::internal::{CaseStream, Error};
 
-pub(super) use self::stream::Stream;
 use crate::flags::{self, Jobs};
 use crate::output::{Output, is_closed_pipe, is_same_place};
+use crate::progress::{Progress, Unit};
 use crate::{Status, terminal};
 
 const EXAMPLES: &str = "\
@@ -155,14 +154,22 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         terminal::note(format_args!("seed: {}", generator.recipe().seed));
     }
 
-    let stream = Stream {
-        generator: &generator,
-        numbers,
-        enough_bytes: args.bytes.filter(|_| args.case.is_none()),
-        threads: args.jobs.threads(),
-        quiet: args.quiet || output.is_watched(),
+    let enough_bytes = args.bytes.filter(|_| args.case.is_none());
+    let count = numbers.end() - (numbers.start() - 1);
+    let unit = if enough_bytes.is_some() { Unit::Bytes } else { Unit::Cases };
+    let progress = Progress::new(unit, args.quiet || output.is_watched());
+    let advance = |cases, bytes| match enough_bytes {
+        Some(enough) => progress.update(bytes, Some(enough)),
+        None => progress.update(cases, Some(count)),
     };
-    match (stream.write(&mut output, answers.as_mut()), &args.answers) {
+    let threads = args.jobs.threads();
+    let stream = CaseStream { generator: &generator, numbers, enough_bytes, threads };
+    let written = stream.write(&mut output, answers.as_mut().map(|it| it as _), advance);
+    let written = written.map_err(|error| match error {
+        Error::Write(error) => anyhow::Error::from(error),
+        error => error.into(),
+    });
+    match (written, &args.answers) {
         (Err(error), Some(path)) if is_closed_pipe(&error) && path != Path::new("-") => {
             bail!("{} was not written, because the output was closed early", path.display())
         }

@@ -1,0 +1,142 @@
+//! `dungeon check`: judges an output file, on its own or as the checker of a problem package.
+
+mod protocols;
+mod report;
+
+use std::io::{BufRead, BufReader};
+use std::ops::ControlFlow::Continue;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use dungeon_engine::Shard;
+use dungeon_engine::internal::unpack;
+use dungeon_judge::internal::{Check, CheckReport, Tolerance};
+use dungeon_judge::{Rule, Verdict};
+
+use crate::Status;
+use crate::flags::{Protocol, Reading};
+use crate::judging::flags::Exact;
+use crate::output::print;
+use crate::scan::Scan;
+use crate::source::Source;
+
+const EXAMPLES: &str = "\
+Examples:
+  dungeon check tests.in tests.out
+  ./my-solver < tests.in | dungeon check --all tests.in -
+  dungeon fmt --shard 2/8 set.in.zst | ./my-solver | dungeon check --shard 2/8 set.in.zst -
+  dungeon check --protocol testlib 1.in 1.out 1.ans
+  dungeon check --protocol kattis 1.in 1.ans feedback/ < 1.out";
+
+/// Judge an output file, and name its first wrong case
+///
+/// The answers come from solving INPUT. If ANSWER is given, it must agree with them.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The case file
+    input: PathBuf,
+    /// What the solver printed; '-' means standard input [kattis: the answer file]
+    output: PathBuf,
+    /// The answer file [kattis: the feedback folder]
+    answer: Option<PathBuf>,
+    /// [testlib: a report file, then -appes for XML] [kattis: flags such as case_sensitive]
+    #[arg(requires = "protocol")]
+    more: Vec<PathBuf>,
+    /// Go on after a wrong answer: count every kind of case, and list the first 20 bad ones
+    #[arg(long)]
+    all: bool,
+    /// Print what --all finds as JSON
+    #[arg(long, conflicts_with = "protocol")]
+    json: bool,
+    /// Judge the Kth Nth of INPUT; OUTPUT and ANSWER are that shard's
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Act as the checker of a problem package: kattis exits 42 or 43, testlib 0 to 3
+    #[arg(long, value_enum)]
+    protocol: Option<Protocol>,
+    #[command(flatten)]
+    testlib: protocols::TestlibFlags,
+    #[command(flatten)]
+    exact: Exact,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    match args.protocol {
+        Some(Protocol::Testlib) => protocols::testlib(&args),
+        Some(Protocol::Kattis) => protocols::kattis(&args),
+        None => {
+            let report = args.judge(&args.output, args.answer.as_deref(), Rule::Lenient.into())?;
+            print(&if args.json { report::json(&report)? } else { report::text(&report, &args) })?;
+            let is_accepted = report.verdict() == Verdict::Accepted;
+            Ok(if is_accepted { Status::Success } else { Status::Finding })
+        }
+    }
+}
+
+impl Args {
+    /// `tolerance` holds unless --exact is given.
+    fn judge(
+        &self,
+        output: &Path,
+        answer: Option<&Path>,
+        tolerance: Tolerance,
+    ) -> anyhow::Result<CheckReport> {
+        let [input, output] = [&self.input, output].map(|path| Source::new(Some(path)));
+        let answer = answer.map(|path| Source::new(Some(path)));
+        let sources = [&input, &output].into_iter().chain(&answer);
+        let from_stdin = sources.filter(|source| source.path().is_none());
+        ensure!(from_stdin.count() <= 1, "only one of the files can be standard input");
+
+        let rule = self.exact.rule();
+        let tolerance = if rule == Rule::Exact { rule.into() } else { tolerance };
+        // A contestant's output is judged as it is, even if it looks like an archive.
+        let text = open(&output, self.protocol.is_none())?;
+        let mut check = Check::new(text, output.name(), tolerance, self.all || self.json);
+        if let Some(answer) = answer {
+            check.require_answers(open(&answer, true)?, answer.name());
+        }
+        let mut scan = self.reading.scan();
+        scan.options.shard = self.shard;
+        scan.each_case(
+            &input,
+            |solver, case| Ok((case.size(), solver.minutes(case)?)),
+            |(size, minutes)| Ok(check.add(size, minutes)?),
+        )?;
+        let report = check.finish()?;
+        confirm(&report, &input, scan)?;
+        Ok(report)
+    }
+}
+
+/// Has the reference solver repeat the cases that are called wrong, if the input can be read again.
+fn confirm(report: &CheckReport, input: &Source, mut scan: Scan) -> anyhow::Result<()> {
+    let can_reread = input.path().is_some_and(Path::is_file);
+    let Some(mut numbers) = report.cases_to_confirm().filter(|_| can_reread) else { return Ok(()) };
+    scan.options.cases = Some(numbers.clone());
+    scan.shows_warnings = false;
+    scan.each_case(
+        input,
+        |_, case| {
+            let is_small = case.size().cells() <= CheckReport::MOST_CONFIRMED_CELLS;
+            is_small.then(|| case.try_clone()).transpose()
+        },
+        |case| {
+            if let Some((number, case)) = numbers.next().zip(case) {
+                report.confirm(number, &case)?;
+            }
+            Ok(Continue(()))
+        },
+    )
+}
+
+/// Opens a file of answers. gzip, zstd and UTF-16 are known by their first bytes.
+fn open(source: &Source, may_be_archive: bool) -> anyhow::Result<impl BufRead + use<>> {
+    let mut bytes = source.open_raw()?;
+    if may_be_archive {
+        bytes = unpack(bytes).with_context(|| format!("cannot read {}", source.name()))?;
+    }
+    Ok(BufReader::with_capacity(64 << 10, bytes))
+}

@@ -1,0 +1,180 @@
+//! Judging an output file against cases that are solved as they come, in constant memory.
+
+use std::io::{self, BufRead};
+use std::ops::{ControlFlow, RangeInclusive};
+
+use dungeon_core::internal::AnswerLine;
+use dungeon_core::{Dungeon, Size};
+
+use crate::answer::read_answers;
+use crate::compare::{Flaw, Mismatch, Tolerance};
+use crate::error::Error;
+use crate::judge::disagreement;
+use crate::{Checker, Difference, Verdict};
+
+/// A report lists this many bad cases.
+const MOST_LISTED: usize = 20;
+
+/// Why an output could not be judged. No solver is to blame.
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError {
+    #[error("cannot read {0}")]
+    Output(String, #[source] io::Error),
+    #[error("{0}")]
+    AnswerFile(String, #[source] io::Error),
+    #[error("{file} is wrong in case {case}: it says `{stated}`, not `{right}`")]
+    WrongAnswer { file: String, case: u64, stated: AnswerLine, right: AnswerLine },
+    #[error("{0} has no answer for case {1}")]
+    TooFewAnswers(String, u64),
+    #[error("{0} has more answers than the {1} case{plural}", plural = if *.1 == 1 { "" } else { "s" })]
+    TooManyAnswers(String, u64),
+}
+
+/// How an output compares with the answers.
+#[derive(Debug, Default)]
+pub struct CheckReport {
+    /// The cases that were compared.
+    pub cases: u64,
+    /// Those with another answer.
+    pub wrong: u64,
+    /// Those with the right answer in other words.
+    pub misworded: u64,
+    /// Those before which the output had ended.
+    pub missing: u64,
+    /// The first of the cases that are not right.
+    pub bad_cases: Vec<BadCase>,
+    /// The first line after the last case that gives a further answer.
+    pub surplus: Option<Vec<u8>>,
+    /// What decides the verdict, unless the output is accepted.
+    pub difference: Option<Difference>,
+    /// The number and the right answer of each wrong case that the report shows.
+    blamed: Vec<(u64, Option<u64>)>,
+}
+
+/// A case whose output is not right.
+#[derive(Debug)]
+pub struct BadCase {
+    /// From 1.
+    pub number: u64,
+    pub size: Size,
+    /// `wrong`, `misworded` or `missing`.
+    pub kind: &'static str,
+    pub expected: AnswerLine,
+    /// The line with its end, unless it is missing.
+    pub actual: Option<Vec<u8>>,
+}
+
+impl CheckReport {
+    /// The reference solver takes several bytes for each cell, so larger cases go unconfirmed.
+    pub const MOST_CONFIRMED_CELLS: u64 = 1 << 26;
+
+    /// The verdict on the whole output.
+    pub fn verdict(&self) -> Verdict {
+        self.difference.as_ref().map_or(Verdict::Accepted, |difference| difference.verdict)
+    }
+
+    /// The cases with the right line.
+    pub fn right(&self) -> u64 {
+        self.cases - self.wrong - self.misworded - self.missing
+    }
+
+    /// The first and the last of the cases that [`confirm`](Self::confirm) wants to see.
+    pub fn cases_to_confirm(&self) -> Option<RangeInclusive<u64>> {
+        Some(self.blamed.first()?.0..=self.blamed.last()?.0)
+    }
+
+    /// Has the reference solver repeat this case, if the report calls its answer wrong.
+    pub fn confirm(&self, number: u64, case: &Dungeon) -> Result<(), Error> {
+        let blamed = self.blamed.iter().find(|blamed| blamed.0 == number);
+        match blamed.and_then(|&(_, minutes)| disagreement(case, minutes)) {
+            Some(problem) => Err(Error::Engine(problem)),
+            None => Ok(()),
+        }
+    }
+}
+
+type Answers = Box<dyn Iterator<Item = io::Result<Option<u64>>>>;
+
+/// One output that is being judged.
+pub struct Check<R> {
+    checker: Checker<R>,
+    output_name: String,
+    /// The name and the rest of the answer file, if there is one.
+    stated: Option<(String, Answers)>,
+    compares_all: bool,
+    report: CheckReport,
+}
+
+impl<R: BufRead> Check<R> {
+    /// Unless it `compares_all`, it stops at the first wrong or missing answer.
+    pub fn new(output: R, output_name: String, tolerance: Tolerance, compares_all: bool) -> Self {
+        let checker = Checker::with_tolerance(output, tolerance);
+        Self { checker, output_name, stated: None, compares_all, report: CheckReport::default() }
+    }
+
+    /// Adds an answer file, which must agree with the right answers.
+    pub fn require_answers(&mut self, answers: impl BufRead + 'static, name: String) {
+        self.stated = Some((name, Box::new(read_answers(answers))));
+    }
+
+    /// Compares the next case, and says whether further ones are wanted.
+    pub fn add(&mut self, size: Size, minutes: Option<u64>) -> Result<ControlFlow<()>, CheckError> {
+        let expected = AnswerLine(minutes);
+        let was_right = !self.checker.is_wrong();
+        let mismatch = self.grade(Some(expected))?;
+        let report = &mut self.report;
+        report.cases += 1;
+        let Some(Mismatch { flaw, actual, .. }) = mismatch else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        let (count, kind) = match flaw {
+            Flaw::Wrong => (&mut report.wrong, "wrong"),
+            Flaw::Misworded => (&mut report.misworded, "misworded"),
+            Flaw::Missing => (&mut report.missing, "missing"),
+        };
+        *count += 1;
+        let is_listed = report.bad_cases.len() < MOST_LISTED;
+        if is_listed {
+            report.bad_cases.push(BadCase { number: report.cases, size, kind, expected, actual });
+        }
+        if flaw == Flaw::Wrong && (is_listed || was_right) {
+            report.blamed.push((report.cases, minutes));
+        }
+        Ok(if self.has_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    /// Checks that the output and the answer file end with the cases.
+    pub fn finish(mut self) -> Result<CheckReport, CheckError> {
+        if !self.has_stopped()
+            && let Some(Mismatch { flaw: Flaw::Wrong, actual, .. }) = self.grade(None)?
+        {
+            self.report.surplus = actual;
+        }
+        Ok(CheckReport { difference: self.checker.into_difference(), ..self.report })
+    }
+
+    fn has_stopped(&self) -> bool {
+        !self.compares_all && self.checker.is_wrong()
+    }
+
+    /// Compares both files with the next answer, which is `None` after the last case.
+    fn grade(&mut self, right: Option<AnswerLine>) -> Result<Option<Mismatch>, CheckError> {
+        if let Some((file, answers)) = &mut self.stated {
+            let stated = answers.next().transpose();
+            let stated = stated.map_err(|error| CheckError::AnswerFile(file.clone(), error))?;
+            if stated.map(AnswerLine) != right {
+                let file = file.clone();
+                let case = self.report.cases + 1;
+                return Err(match (stated.map(AnswerLine), right) {
+                    (Some(stated), Some(right)) => {
+                        CheckError::WrongAnswer { file, case, stated, right }
+                    }
+                    (None, _) => CheckError::TooFewAnswers(file, case),
+                    (_, None) => CheckError::TooManyAnswers(file, self.report.cases),
+                });
+            }
+        }
+        let cannot_read = |error| CheckError::Output(self.output_name.clone(), error);
+        self.checker.grade(right).map_err(cannot_read)
+    }
+}

@@ -1,0 +1,58 @@
+//! A solver that tries every route. Its answers are right, but its time is exponential.
+
+use super::model::{Breakdown, Model, ModelCase, Printed, Setup, after, within};
+
+/// The bytes that mark an open cell on the route, and one that has been on a route before.
+const ON_ROUTE: u8 = b'*';
+const TRIED: u8 = b',';
+
+pub(super) struct Backtrack {
+    setup: Setup,
+    /// How often it may still enter a cell again. A judge's limit is for the whole file.
+    allowance: u32,
+}
+
+impl Backtrack {
+    pub(super) fn new(setup: Setup) -> Self {
+        Self { setup, allowance: setup.step_limit }
+    }
+
+    /// A bit for each move to try from a cell. There is none beside the exit, where a route ends.
+    fn moves_from(&self, index: usize, cells: &[u8], case: &ModelCase) -> u8 {
+        let here = case.size.position(index);
+        let mut moves = 0;
+        for (nth, &step) in self.setup.moves.iter().enumerate() {
+            if let Some(next) = within(case.size, after(here, step)) {
+                moves |= u8::from(matches!(cells[case.size.index(next)], b'.' | TRIED)) << nth;
+            }
+        }
+        if here.distance(case.exit) == 1 { 0 } else { moves }
+    }
+}
+
+impl Model for Backtrack {
+    fn answer(&mut self, case: &ModelCase) -> Result<Printed, Breakdown> {
+        let [_, rows, columns] = case.size.sides().map(|side| side as isize);
+        let offsets =
+            self.setup.moves.map(|[level, row, column]| (level * rows + row) * columns + column);
+        let mut cells = case.cells.clone();
+        let start = case.size.index(case.start);
+        // Each cell of the route, with the moves that are left to try from it.
+        let mut route = vec![(start as u32, self.moves_from(start, &cells, case))];
+        while let Some((here, moves)) = route.last_mut() {
+            if *moves == 0 {
+                cells[*here as usize] = TRIED;
+                route.pop();
+                continue;
+            }
+            let next =
+                (*here as usize).wrapping_add_signed(offsets[moves.trailing_zeros() as usize]);
+            *moves &= *moves - 1;
+            if std::mem::replace(&mut cells[next], ON_ROUTE) == TRIED {
+                self.allowance = self.allowance.checked_sub(1).ok_or(Breakdown::Explosion)?;
+            }
+            route.push((next as u32, self.moves_from(next, &cells, case)));
+        }
+        Ok(Printed::Answer(case.minutes))
+    }
+}
