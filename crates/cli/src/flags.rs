@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use dungeon_core::internal::Rules;
-use dungeon_engine::Options;
 
 use crate::scan::Scan;
 
@@ -46,15 +45,11 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn scan(self) -> Scan {
-        Scan { options: self.options(), is_strict: self.strict, ..Scan::new(self.quiet) }
-    }
-
-    pub(crate) fn options(self) -> Options {
-        let mut options = Options::default();
-        options.threads = self.jobs.threads();
-        options.max_cells = self.max_cells;
-        options.map_files = !self.no_mmap;
-        options
+        let mut scan = Scan { is_strict: self.strict, ..Scan::new(self.quiet) };
+        scan.options.threads = self.jobs.threads();
+        scan.options.max_cells = self.max_cells;
+        scan.options.map_files = !self.no_mmap;
+        scan
     }
 }
 
@@ -65,6 +60,17 @@ pub(crate) enum Protocol {
     Kattis,
     /// testlib, as on Polygon
     Testlib,
+}
+
+// What testlib tells a checker or a validator about a test. Our rules are the same for all.
+#[derive(clap::Args)]
+pub(crate) struct TestGroup {
+    /// [testlib] Accepted and ignored
+    #[arg(long, value_name = "T", requires = "protocol", allow_hyphen_values = true)]
+    testset: Option<String>,
+    /// [testlib] Accepted and ignored
+    #[arg(long, value_name = "G", requires = "protocol", allow_hyphen_values = true)]
+    group: Option<String>,
 }
 
 /// Parses `N`, `N-M` or `N-`, counted from 1. The last of these ends at `u64::MAX`.

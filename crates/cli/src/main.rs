@@ -12,6 +12,7 @@ mod source;
 mod spreadsheet;
 mod table;
 mod terminal;
+mod units;
 mod usage;
 
 use std::ffi::OsString;
@@ -19,9 +20,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use dungeon_core::internal::InstructionSet;
+use dungeon_judge::internal::{Interrupts, supervise_if_asked};
 
-/// How a subcommand ended. An error that it returns is trouble too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a subcommand ended, from best to worst. An error that it returns is trouble too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success,
     /// A check failed.
@@ -33,7 +35,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    if let Some(status) = dungeon_judge::internal::supervise_if_asked() {
+    if let Some(status) = supervise_if_asked() {
         return status;
     }
     // The shells of Windows leave wildcards to the program.
@@ -41,7 +43,9 @@ fn main() -> ExitCode {
     let trouble = trouble_status(&args);
     signals::turn_into_errors(trouble);
     terminal::show_log();
-    let status = match run(&args) {
+    let ending = run(&args);
+    Interrupts::resume();
+    let status = match ending {
         Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => Status::Success,
         Err(error) => {

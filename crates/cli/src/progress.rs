@@ -3,13 +3,13 @@
 //! Each has a thread that shows it after a delay and keeps it moving, also while the work reports
 //! nothing. Bars that exist at the same time stand one below the other.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressBarIter, ProgressStyle};
 
 use crate::terminal::escape;
 
@@ -22,12 +22,12 @@ static SHOWN: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// What a bar counts.
 #[derive(Clone, Copy, Debug)]
-#[allow(dead_code)]
 pub(crate) enum Unit {
     Bytes,
     Cases,
     Runs,
     Files,
+    Solvers,
     Seconds,
     /// Nothing: the bar shows only its label and the time.
     None,
@@ -56,7 +56,6 @@ impl Progress {
     }
 
     /// For work whose steps cannot be counted.
-    #[allow(dead_code)]
     pub(crate) fn spinner(label: &str, quiet: bool) -> Self {
         let progress = Self::new(Unit::None, quiet);
         progress.set_label(label);
@@ -67,6 +66,12 @@ impl Progress {
         if let Some(Ticking { bar, .. }) = &self.0 {
             bar.set_message(escape(label) + " ");
         }
+    }
+
+    /// A reader that moves the bar, and has `total` bytes if that is known.
+    pub(crate) fn counting<R: Read>(&self, reader: R, total: Option<u64>) -> ProgressBarIter<R> {
+        self.update(0, total);
+        self.0.as_ref().map_or_else(ProgressBar::hidden, |it| it.bar.clone()).wrap_read(reader)
     }
 
     pub(crate) fn update(&self, done: u64, total: Option<u64>) {
@@ -113,10 +118,11 @@ fn template(unit: Unit, has_total: bool) -> String {
         }
         Unit::Bytes => return "{bytes}, {bytes_per_sec}".into(),
         Unit::None => return "{elapsed}".into(),
+        Unit::Seconds => return "{wide_bar} {pos} of {len} s".into(),
         Unit::Cases => "cases",
         Unit::Runs => "runs",
         Unit::Files => "files",
-        Unit::Seconds => "seconds",
+        Unit::Solvers => "solvers",
     };
     if has_total {
         format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left")

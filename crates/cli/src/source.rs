@@ -2,15 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver};
-use dungeon_engine::{Error, Input, Options};
+use dungeon_core::Fault;
+use dungeon_engine::{Error, Input};
 
 use crate::folder::files_below;
-use crate::scan::Scan;
 use crate::terminal::{self, Quoted};
 
 /// A file, or standard input.
@@ -25,14 +23,7 @@ impl Source {
         Self { path: path.filter(|&path| path != "-").map(Path::to_owned) }
     }
 
-    pub(crate) fn all(paths: &[PathBuf]) -> Vec<Self> {
-        match paths {
-            [] => vec![Self::new(None)],
-            _ => paths.iter().map(|path| Self::new(Some(path))).collect(),
-        }
-    }
-
-    /// Like [`Self::all`], but a folder stands for the case files below it.
+    /// No path means standard input, and a folder stands for the case files below it.
     pub(crate) fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<Self>> {
         let is_case_file = |path: &Path| {
             let name = path.to_string_lossy().to_ascii_lowercase();
@@ -46,7 +37,10 @@ impl Source {
                 files.push(path.clone());
             }
         }
-        Ok(Self::all(&files))
+        if files.is_empty() {
+            return Ok(vec![Self::new(None)]);
+        }
+        Ok(files.iter().map(|path| Self::new(Some(path))).collect())
     }
 
     /// Whether it is standard input on a terminal.
@@ -110,16 +104,4 @@ impl Source {
             error => anyhow::Error::from(error).context(self.name()),
         }
     }
-}
-
-/// The former form of [`Scan::each_case`], until its last callers have moved.
-pub(crate) fn each_case<T: Send>(
-    source: &Source,
-    options: &Options,
-    quiet: bool,
-    task: impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory> + Sync,
-    mut each: impl FnMut(T) -> anyhow::Result<bool>,
-) -> anyhow::Result<()> {
-    let scan = Scan { options: options.clone(), ..Scan::new(quiet) };
-    scan.each_case(source, task, |value| Ok(if each(value)? { Continue(()) } else { Break(()) }))
 }

@@ -1,18 +1,23 @@
-//! Keeping users' text inert in CSV files.
+//! Keeps a spreadsheet from running users' text in a CSV file as a formula.
 
 /// The name, with `guard` in front if a spreadsheet would otherwise run it as a formula.
-pub(crate) fn inert(name: &str, guard: &str) -> String {
+pub(crate) fn escape_formula(name: &str, guard: &str) -> String {
     let is_formula = name != "-" && name.starts_with(['=', '+', '-', '@', '\t', '\r']);
     format!("{}{name}", if is_formula { guard } else { "" })
 }
 
 /// A file's name, which stays the name of that file.
-pub(crate) fn inert_path(path: &str) -> String {
-    inert(path, "./")
+pub(crate) fn escape_formula_in_path(path: &str) -> String {
+    escape_formula(path, "./")
 }
 
 #[test]
 fn only_formulas_are_guarded() {
-    let names = [inert("=1+1", "'"), inert_path("@a"), inert_path("-"), inert_path("a=b")];
+    let names = [
+        escape_formula("=1+1", "'"),
+        escape_formula_in_path("@a"),
+        escape_formula_in_path("-"),
+        escape_formula_in_path("a=b"),
+    ];
     assert_eq!(names, ["'=1+1", "./@a", "-", "a=b"]);
 }

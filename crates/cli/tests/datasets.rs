@@ -6,8 +6,8 @@ use std::io::Read;
 use std::{fs, io};
 
 use common::{command, dungeon, project};
+use dungeon_core::internal::AnswerLine;
 use dungeon_generate::Family;
-use dungeon_judge::internal::answer_file;
 use dungeon_judge::reference;
 use sha2::{Digest, Sha256};
 
@@ -46,7 +46,8 @@ fn both_solvers_give_the_stored_answers() {
         assert_eq!(dungeon(&["validate"], &cases).status, 0, "{name}");
         assert_eq!(dungeon(&["solve"], &cases).stdout, answers, "{name}");
         let by_reference = reference::answers(cases.as_bytes()).map(Result::unwrap);
-        assert_eq!(answer_file(by_reference), answers.as_bytes(), "{name}");
+        let lines: String = by_reference.map(|it| format!("{}\n", AnswerLine(it))).collect();
+        assert_eq!(lines, answers, "{name}");
     }
 }
 

@@ -21,8 +21,6 @@ pub struct Drawing<'a> {
     pub(crate) route: Option<&'a Route>,
     /// The levels, rows and columns to draw, counted from 1. `None` means all.
     pub selection: [Option<RangeInclusive<u64>>; 3],
-    /// Is told now and then how many cells the search for distances has visited.
-    pub progress: &'a dyn Fn(u64),
 }
 
 /// Why a dungeon could not be drawn.
@@ -40,7 +38,13 @@ pub enum DrawError {
 impl<'a> Drawing<'a> {
     /// The whole dungeon.
     pub fn new(dungeon: &'a Dungeon, route: Option<&'a Route>) -> Self {
-        Self { dungeon, route, selection: [None, None, None], progress: &|_| {} }
+        Self { dungeon, route, selection: [None, None, None] }
+    }
+
+    /// For a dungeon that is too large to draw whole.
+    pub fn select_level_of_start(&mut self) {
+        let level = self.dungeon.start().level as u64 + 1;
+        self.selection[0] = Some(level..=level);
     }
 
     /// The size, and what is selected of it, as in `9x9x9 (levels 2-3, rows 1-4)`.

@@ -5,9 +5,6 @@ use dungeon_core::{Move, Position, Route, Size};
 use crate::drawing::{DrawError, Drawing};
 use crate::window::Window;
 
-/// How many cells a flood visits between two reports of its progress.
-const PROGRESS_CELLS: u64 = 1 << 16;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
     Start,
@@ -83,15 +80,10 @@ impl<'a> Scene<'a> {
     pub(crate) fn flood(&mut self, end: End) -> Result<u32, DrawError> {
         let size = self.size();
         let mut farthest = 0;
-        let mut visited = 0u64;
         self.drawing.dungeon.grid().flood(&[self.position_of(end)], |cell, minutes| {
             if let Some(at) = self.window.locate(cell) {
                 farthest = minutes.try_into().unwrap_or(u32::MAX);
                 self.ground[size.index(at)] = Ground::Reached(end, farthest);
-            }
-            visited += 1;
-            if visited.is_multiple_of(PROGRESS_CELLS) {
-                (self.drawing.progress)(visited);
             }
         })?;
         Ok(farthest)

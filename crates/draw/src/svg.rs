@@ -22,6 +22,14 @@ impl Svg {
         document.0 + &self.0 + "</svg>\n"
     }
 
+    pub(crate) fn polyline(&mut self, points: &[Pixel], colour: Colour) {
+        self.0 += &format!(
+            "<polyline points=\"{}\" fill=\"none\" stroke=\"{}\" stroke-width=\"2\"/>\n",
+            list(points),
+            hex(colour)
+        );
+    }
+
     fn shape(&mut self, element: String, colour: Colour) {
         self.0 += &format!("<{element} fill=\"{}\"/>\n", hex(colour));
     }
@@ -37,14 +45,17 @@ impl Surface for Svg {
     }
 
     fn triangle(&mut self, corners: [Pixel; 3], colour: Colour) {
-        let points = corners.map(|(x, y)| format!("{x},{y}")).join(" ");
-        self.shape(format!(r#"polygon points="{points}""#), colour);
+        self.shape(format!(r#"polygon points="{}""#, list(&corners)), colour);
     }
 
     fn text(&mut self, (x, middle): Pixel, text: &str) {
         let baseline = middle + 5;
         self.0 += &format!("<text x=\"{x}\" y=\"{baseline}\">{}</text>\n", escape(text));
     }
+}
+
+fn list(points: &[Pixel]) -> String {
+    points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
 }
 
 fn hex([red, green, blue]: Colour) -> String {

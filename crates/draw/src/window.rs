@@ -116,7 +116,11 @@ impl fmt::Display for Window {
 /// As in `levels 4` or `rows 2-7`.
 fn describe_range(axis: usize, first: u64, last: u64) -> String {
     let name = AXES[axis];
-    if first == last { format!("{name} {first}") } else { format!("{name} {first}-{last}") }
+    match last {
+        u64::MAX => format!("{name} {first}-"),
+        _ if last == first => format!("{name} {first}"),
+        _ => format!("{name} {first}-{last}"),
+    }
 }
 
 /// The largest number up to `most` that `fits`, by bisection; at least 1.

@@ -30,7 +30,8 @@ pub struct Options {
     /// read, except that an archive is unpacked to its end to see that it is sound. A range that
     /// ends at `u64::MAX` goes to the last case there is.
     pub cases: Option<RangeInclusive<u64>>,
-    /// Only this part of the input, which must be an uncompressed file or bytes in memory.
+    /// Only this part of the input, which must be a file or bytes in memory, either plain or in
+    /// zstd's seekable format.
     pub shard: Option<Shard>,
     #[doc(hidden)]
     pub tuning: Tuning,
@@ -104,10 +105,20 @@ pub struct Tuning {
     pub chunk_bytes: usize,
     /// The vector instructions to use.
     pub instructions: InstructionSet,
+    /// Whether archives and UTF-16 are decoded. If not, their bytes are taken for text.
+    pub unpacks: bool,
+    /// Whether a shard counts the cases and lines before it, so that its own keep their numbers.
+    pub counts_earlier_shards: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { form: Form::Tolerant, chunk_bytes: 4 << 20, instructions: InstructionSet::default() }
+        Self {
+            form: Form::Tolerant,
+            chunk_bytes: 4 << 20,
+            instructions: InstructionSet::default(),
+            unpacks: true,
+            counts_earlier_shards: false,
+        }
     }
 }

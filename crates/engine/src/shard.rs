@@ -7,7 +7,7 @@ use std::str::FromStr;
 use dungeon_core::internal::{ReadEvent, Reader};
 
 use crate::Options;
-use crate::source::Plain;
+use crate::source::Seekable;
 
 /// The Kth of N equal parts. It parses from and displays as `K/N`, with K from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Shard {
     }
 
     /// The cases whose headers start in this shard, if any do. The first also takes any title.
-    pub(crate) fn locate(self, text: &Plain, options: &Options) -> io::Result<Option<Span>> {
+    pub(crate) fn locate(self, text: &Seekable, options: &Options) -> io::Result<Option<Span>> {
         let part = self.part_of(text.len());
         let first = very_first_header(text, options)?;
         let header_from = |offset| match first {
@@ -80,7 +80,7 @@ impl Span {
 }
 
 /// A title may hold what looks like a header from afar, so the first is found by reading.
-fn very_first_header(text: &Plain, options: &Options) -> io::Result<Option<u64>> {
+fn very_first_header(text: &Seekable, options: &Options) -> io::Result<Option<u64>> {
     let mut source = text.source_at(0)?;
     let mut reader = Reader::new(options.rules());
     let mut piece = source.piece(0, SEARCH_BYTES)?;
@@ -96,7 +96,7 @@ fn very_first_header(text: &Plain, options: &Options) -> io::Result<Option<u64>>
 
 const SEARCH_BYTES: usize = 64 << 10;
 
-fn next_header(text: &Plain, mut offset: u64, options: &Options) -> io::Result<Option<u64>> {
+fn next_header(text: &Seekable, mut offset: u64, options: &Options) -> io::Result<Option<u64>> {
     let mut source = text.source_at(offset)?;
     loop {
         let piece = source.piece(offset, SEARCH_BYTES.min(options.tuning.chunk_bytes))?;

@@ -7,26 +7,16 @@ use dungeon_core::internal::AnswerLine;
 use crate::Rule;
 use crate::compare::Lines;
 
-/// Appends the line for an answer, with its line end.
-pub fn write_answer(text: &mut Vec<u8>, minutes: Option<u64>) {
-    AnswerLine(minutes).append_to(text);
-}
-
-/// The line for an answer, without its line end.
-pub fn answer_line(minutes: Option<u64>) -> String {
-    AnswerLine(minutes).to_string()
-}
-
 /// The whole output that gives these answers.
-pub fn answer_file(answers: impl IntoIterator<Item = Option<u64>>) -> Vec<u8> {
+pub(crate) fn answer_file(answers: impl IntoIterator<Item = Option<u64>>) -> Vec<u8> {
     let mut text = Vec::new();
-    answers.into_iter().for_each(|minutes| write_answer(&mut text, minutes));
+    answers.into_iter().for_each(|minutes| AnswerLine(minutes).append_to(&mut text));
     text
 }
 
 /// Reads a file of answers, with what [`Rule::Lenient`] lets pass. A line that is no answer is an
 /// error of the kind `InvalidData`.
-pub fn read_answers(text: impl BufRead) -> impl Iterator<Item = io::Result<Option<u64>>> {
+pub(crate) fn read_answers(text: impl BufRead) -> impl Iterator<Item = io::Result<Option<u64>>> {
     let mut lines = Lines::new(text, Rule::Lenient.into());
     let mut line = Vec::new();
     let mut number = 0u64;

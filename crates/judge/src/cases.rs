@@ -44,6 +44,17 @@ pub(crate) fn cut(case: &Dungeon, axis: usize, layers: Range<usize>) -> Option<D
     build(Size::from_sides(sides), ends, |cell| case.is_open(moved(cell, axis, old_layer)))
 }
 
+/// With some layers across `axis` repeated, so that there are `length`. Ends in the first or the
+/// last layer stay there.
+pub(crate) fn stretched(case: &Dungeon, axis: usize, length: usize) -> Option<Dungeon> {
+    let mut sides = case.size().sides();
+    let old_length = std::mem::replace(&mut sides[axis], length);
+    let old_layer = |at| at * old_length / length;
+    let last_copy = |at: usize| ((at + 1) * length).div_ceil(old_length) - 1;
+    let ends = ends(case).map(|end| moved(end, axis, |at| if at == 0 { 0 } else { last_copy(at) }));
+    build(Size::from_sides(sides), ends, |cell| case.is_open(moved(cell, axis, old_layer)))
+}
+
 /// The same dungeon turned or mirrored, so that its axis `axes[n]` becomes axis `n`.
 pub(crate) fn with_axes(case: &Dungeon, axes: [usize; 3]) -> Option<Dungeon> {
     let reorder = |values: [usize; 3]| axes.map(|axis| values[axis]);

@@ -22,6 +22,9 @@ pub enum Error {
     /// The engine could not solve a case.
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
+    /// The system refused a thread, or the memory for one.
+    #[error("cannot start {0} threads: {1}; use a lower -j")]
+    Threads(usize, std::io::Error),
     /// The user's reference or generator failed.
     #[error("the {role} `{command}` {problem}")]
     Helper {

@@ -44,6 +44,9 @@ pub struct Submission {
 }
 
 impl Submission {
+    /// The most that `max_side` may be. A file holds several such cubes.
+    pub const LONGEST_SIDE: usize = 200;
+
     /// With the default limits.
     pub fn new(program: Program) -> Self {
         let timeout = Duration::from_secs(2);
@@ -209,6 +212,7 @@ impl Judge {
         &mut self,
         role: &'static str,
         command: &str,
+        program: &Program,
         input: &[u8],
         read: impl FnOnce(Vec<u8>) -> Result<T, String>,
     ) -> Result<T, Error> {
@@ -216,7 +220,7 @@ impl Judge {
         let limits = Limits { time, memory: None, output: HELPER_OUTPUT, stack: None };
         let stdin = self.write_input(input)?;
         let stdout = self.executor.scratch().join("output");
-        let run = self.executor.run(&Program::shell(command), &stdin, &stdout, &limits)?;
+        let run = self.executor.run(program, &stdin, &stdout, &limits)?;
         fs::remove_file(stdin).map_err(Error::Scratch)?;
         let last_line = run.stderr.trim_ascii().rsplit(|&byte| byte == b'\n').next();
         let result = match (run.verdict(), last_line.unwrap_or_default()) {

@@ -20,6 +20,7 @@
 //! through the `dungeon` command.
 
 mod answer;
+mod bench;
 mod build;
 mod case_stream;
 mod cases;
@@ -28,6 +29,7 @@ mod compare;
 mod error;
 mod executor;
 mod failure;
+mod hunt;
 mod judge;
 mod mistakes;
 mod process;
@@ -36,6 +38,7 @@ mod shapes;
 mod shrink;
 mod stress;
 mod suite;
+mod threads;
 mod verdict;
 
 pub use compare::{Checker, Difference, Rule, compare};
@@ -44,19 +47,17 @@ pub use verdict::Verdict;
 /// What the `dungeon` command needs. None of it is promised to stay.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::answer::{answer_file, answer_line, read_answers, write_answer};
-    pub use crate::build::{Builder, BuiltSolver};
+    pub use crate::bench::{BenchOptions, BenchReport, WorkloadResult};
+    pub use crate::build::{BuildFailure, BuildFolders, Builder};
     pub use crate::case_stream::CaseStream;
     pub use crate::check::{Check, CheckReport};
     pub use crate::compare::Tolerance;
     pub use crate::error::Error;
     pub use crate::failure::Failure;
+    pub use crate::hunt::Slowest;
     pub use crate::judge::{Submission, TestRun};
-    pub use crate::mistakes::{Audit, Detection, Mistake};
-    pub use crate::process::{
-        Ending, Limits, Program, Run, RunError, Runner, catch_interrupts, interrupted,
-        resume_interrupt, supervise_if_asked,
-    };
-    pub use crate::stress::{Coverage, Oracle, Plan, StressResult};
-    pub use crate::suite::{LONGEST_SIDE, suite};
+    pub use crate::mistakes::{Audit, Detection};
+    pub use crate::process::{Interrupts, Program, supervise_if_asked};
+    pub use crate::stress::{Oracle, Plan, StressResult};
+    pub use crate::suite::suite;
 }

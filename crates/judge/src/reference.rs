@@ -10,7 +10,7 @@ use std::io::{self, BufRead};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// Reading failed.
+    /// Reading failed, or memory ran out.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The text is not a list of cases.
@@ -36,13 +36,13 @@ pub fn answers(input: impl BufRead) -> impl Iterator<Item = Result<Option<u64>, 
         let mut current = reader.take()?;
         let case = current.case().transpose()?;
         reader = case.is_ok().then_some(current);
-        Some(case.map(|(sides, cells)| minutes(sides, cells)))
+        Some(case.and_then(|(sides, cells)| Ok(minutes(sides, cells)?)))
     })
 }
 
 /// Searches from `S`, turning each cell into rock as it joins the queue.
-pub(crate) fn minutes([levels, rows, columns]: [usize; 3], mut cells: Vec<u8>) -> Option<u64> {
-    let start = cells.iter().position(|&cell| cell == b'S')?;
+fn minutes([levels, rows, columns]: [usize; 3], mut cells: Vec<u8>) -> io::Result<Option<u64>> {
+    let start = cells.iter().position(|&cell| cell == b'S').expect("the reader has counted one");
     let area = rows * columns;
     let mut queue = VecDeque::from([(start, 0)]);
     cells[start] = b'#';
@@ -56,9 +56,10 @@ pub(crate) fn minutes([levels, rows, columns]: [usize; 3], mut cells: Vec<u8>) -
             (column > 0).then(|| here - 1),
             (column + 1 < columns).then(|| here + 1),
         ];
+        queue.try_reserve(neighbours.len())?;
         for next in neighbours.into_iter().flatten() {
             if cells[next] == b'E' {
-                return Some(minutes + 1);
+                return Ok(Some(minutes + 1));
             }
             if cells[next] == b'.' {
                 cells[next] = b'#';
@@ -66,7 +67,7 @@ pub(crate) fn minutes([levels, rows, columns]: [usize; 3], mut cells: Vec<u8>) -
             }
         }
     }
-    None
+    Ok(None)
 }
 
 /// The sides of a dungeon, and its cells level by level.
@@ -103,6 +104,7 @@ impl<R: BufRead> Reader<R> {
                 let found = row[..row.len().min(40)].escape_ascii();
                 return self.invalid(format!("expected a row of {columns} cells, found `{found}`"));
             }
+            cells.try_reserve(columns).map_err(io::Error::from)?;
             cells.extend(row);
         }
         for end in ['S', 'E'] {
@@ -132,6 +134,7 @@ impl<R: BufRead> Reader<R> {
             self.line += u64::from(byte == b'\n');
             if !byte.is_ascii_whitespace() {
                 self.word_line = self.line;
+                word.try_reserve(1)?;
                 word.push(byte);
             } else if !word.is_empty() {
                 break;

@@ -9,9 +9,6 @@ use crate::shapes::{
     across, drawn, generator, halved, labyrinth, line, outwards, sample, smallest, tiny, walled_in,
 };
 
-/// The longest side that a suite or a stress test may have. A file holds several such cubes.
-pub const LONGEST_SIDE: usize = 200;
-
 /// The name of the file that holds the judges' sample.
 pub(crate) const SAMPLE: &str = "sample";
 
@@ -55,7 +52,7 @@ const LANDMARKS: &[(&str, Build)] = &[
     ("thousands-of-cases", thousands_of_cases),
 ];
 
-/// The suite for sides from 1 to `max_side`, which lies between 2 and [`LONGEST_SIDE`].
+/// The suite for sides from 1 to `max_side`, which is at least 2.
 pub fn suite(max_side: usize, seed: u64) -> impl Iterator<Item = Result<TestFile, Error>> {
     let full_size = Sizes::exactly(cube(max_side));
     let families = drawn_families().filter_map(move |family| {

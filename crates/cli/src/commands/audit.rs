@@ -1,11 +1,10 @@
 //! `dungeon audit`: what a test set is made of, and which known mistakes it lets through.
 
 use std::fmt::Write;
-use std::fs;
 use std::ops::ControlFlow::Continue;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use dungeon_judge::internal::{Audit, Detection};
 
 use crate::Status;
@@ -37,17 +36,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let mut files = Vec::new();
-    for path in &args.files {
-        let found = if path.is_dir() { inputs_in(path)? } else { vec![path.clone()] };
-        ensure!(!found.is_empty(), "there is no *.in file in {}", path.display());
-        files.extend(found);
-    }
-    let sources = Source::all(&files);
+    let sources = Source::expand(&args.files)?;
+    let scan = args.reading.scan();
     let mut audit = Audit::new(args.sides.max_side);
-    for source in &sources {
+    for source in scan.with_progress(&sources) {
         audit.start_file();
-        args.reading.scan().each_case(source, Audit::prepare, |case| {
+        scan.each_case(source, Audit::prepare, |case| {
             Ok(Continue(audit.add(case).with_context(|| source.name())?))
         })?;
     }
@@ -61,24 +55,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     }
     print(&(make_up + &describe_mistakes(&audit, &sources, args.sides.max_side)))?;
     Ok(if has(Detection::Missed) { Status::Finding } else { Status::Success })
-}
-
-/// The `*.in` files below a folder, in the order of their names.
-fn inputs_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let mut inputs = Vec::new();
-    for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
-    {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.file_type()?.is_dir() {
-            inputs.extend(inputs_in(&entry.path())?);
-        } else if [".in", ".in.gz", ".in.zst"].iter().any(|end| name.ends_with(end)) {
-            inputs.push(entry.path());
-        }
-    }
-    inputs.sort();
-    Ok(inputs)
 }
 
 fn describe_make_up(audit: &Audit) -> anyhow::Result<String> {

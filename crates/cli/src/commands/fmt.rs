@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use dungeon_core::Dungeon;
+use dungeon_engine::Shard;
 
 use crate::Status;
 use crate::flags::{self, Reading};
@@ -16,7 +17,8 @@ use crate::source::Source;
 const EXAMPLES: &str = "\
 Examples:
   dungeon fmt pasted.txt -o clean.in
-  dungeon fmt --case 1000-1009 huge.in.zst";
+  dungeon fmt --case 1000-1009 huge.in.zst
+  dungeon fmt --shard 2/8 huge.in.zst | ./my-solver";
 
 /// Rewrite anything that solve can read in the canonical form
 #[derive(clap::Args)]
@@ -30,6 +32,9 @@ pub(crate) struct Args {
     /// Only case N, cases N to M, or from N to the end
     #[arg(long, value_name = "N[-[M]]", value_parser = flags::case_range)]
     case: Option<RangeInclusive<u64>>,
+    /// Only the cases whose headers start in the Kth Nth of the file, as a complete file
+    #[arg(long, value_name = "K/N", conflicts_with = "case")]
+    shard: Option<Shard>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -40,6 +45,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let mut outputs = Outputs::new(std::slice::from_ref(&source), scan.options.threads);
     let mut output = outputs.create(args.output.as_deref())?;
     scan.options.cases = args.case;
+    scan.options.shard = args.shard;
     scan.shows_progress &= !output.is_watched();
     // Cases travel as grids, so the text of a huge one is never held whole.
     scan.run(&source, |_, case, cases| case.try_clone().map(|it| cases.push(it)), &mut output)?;

@@ -12,7 +12,7 @@ use dungeon_generate::{Family, Generator, Outcome, Recipe, Rock, Sizes};
 use dungeon_judge::internal::{CaseStream, Error};
 
 use crate::flags::{self, Jobs};
-use crate::output::{Output, is_closed_pipe, is_same_place};
+use crate::output::{Output, Outputs, is_closed_pipe};
 use crate::progress::{Progress, Unit};
 use crate::{Status, terminal};
 
@@ -59,11 +59,11 @@ pub(crate) struct Args {
     /// Only cases whose shortest route takes at least N minutes
     #[arg(long, value_name = "N")]
     min_minutes: Option<u64>,
-    /// Only case N, or cases N to M
-    #[arg(long, value_name = "N[-M]", value_parser = flags::case_range)]
+    /// Only case N, cases N to M, or from N to the last of --cases
+    #[arg(long, value_name = "N[-[M]]", value_parser = flags::case_range)]
     case: Option<RangeInclusive<u64>>,
     /// Only the Kth Nth of the cases, as a complete file; needs --seed and --cases
-    #[arg(long, value_name = "K/N", requires_all = ["seed", "cases"], conflicts_with_all = ["case", "bytes"])]
+    #[arg(long, value_name = "K/N", conflicts_with = "case")]
     shard: Option<Shard>,
     /// Write to this file, once it is complete; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
@@ -110,10 +110,21 @@ impl Args {
         if let Some(chosen) = &self.case {
             let is_known = self.seed.is_some() || *family == Family::Exhaustive;
             ensure!(is_known, "--case needs the --seed of the set that the case belongs to");
-            ensure!(*chosen.end() <= last, "there is no case {} among {last}", chosen.end());
-            return Ok(chosen.clone());
+            let first = *chosen.start();
+            let end = if *chosen.end() == u64::MAX { last.max(first) } else { *chosen.end() };
+            let has_end = end < u64::MAX || first == end;
+            ensure!(has_end, "--case {first}- needs --cases, to say where the set ends");
+            ensure!(end <= last, "there is no case {end} among {last}");
+            return Ok(first..=end);
         }
         if let Some(shard) = self.shard {
+            ensure!(
+                self.cases.is_some(),
+                "--shard needs --cases, not --bytes: a shard cannot know how large the others are. \
+                 Give each shard a --seed of its own and its share of --bytes, or write the whole \
+                 set with -o set.in.zst and take parts with 'dungeon fmt --shard {shard} set.in.zst'"
+            );
+            ensure!(self.seed.is_some(), "--shard needs a --seed, the same for every shard");
             let part = shard.part_of(last);
             return Ok(part.start + 1..=part.end);
         }
@@ -138,13 +149,10 @@ pub(crate) fn run(args: Args) -> Result<Status> {
     }
     let generator = Generator::new(args.recipe())?;
     let numbers = args.numbers(&generator)?;
-    if let Some(answers) = &args.answers {
-        let output = args.output.as_deref().unwrap_or(Path::new("-"));
-        ensure!(!is_same_place(output, answers), "the cases and the answers need a file each");
-    }
-    let mut output = Output::create(args.output.as_deref(), &[])?;
-    let mut answers =
-        args.answers.as_deref().map(|path| Output::create(Some(path), &[])).transpose()?;
+    let threads = args.jobs.threads();
+    let mut outputs = Outputs::new(&[], threads);
+    let mut output = outputs.create(args.output.as_deref())?;
+    let mut answers = args.answers.as_deref().map(|path| outputs.create(Some(path))).transpose()?;
 
     if args.rock.is_some() && !args.family.uses_rock() && !args.quiet {
         terminal::warn(format_args!("--rock has no effect on the family {}", args.family));
@@ -162,7 +170,6 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         Some(enough) => progress.update(bytes, Some(enough)),
         None => progress.update(cases, Some(count)),
     };
-    let threads = args.jobs.threads();
     let stream = CaseStream { generator: &generator, numbers, enough_bytes, threads };
     let written = stream.write(&mut output, answers.as_mut().map(|it| it as _), advance);
     let written = written.map_err(|error| match error {
@@ -175,10 +182,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         }
         (written, _) => written?,
     }
-    // Both are written out before either replaces its file, so a full disk leaves a matching pair.
-    answers.as_mut().map(Output::flush).transpose()?;
-    output.finish()?;
-    answers.map(Output::finish).transpose()?;
+    Output::finish_all([output].into_iter().chain(answers))?;
     Ok(Status::Success)
 }
 

@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod fmt;
 mod generate;
+mod hunt;
 mod manual;
 mod reference;
 mod show;
@@ -25,7 +26,7 @@ const EXAMPLES: &str = "\
 Examples:
   dungeon < judge.in                      Solve, as on the judges
   dungeon gen --cases 1000 -o tests.in    Make a test set
-  dungeon stress -- ./my-solver           Find a solver's bugs
+  dungeon stress sol.cpp                  Find a solver's bugs
 
 Exit status: 0 success, 1 a failed check, 2 trouble.";
 
@@ -56,6 +57,7 @@ enum Command {
     Suite(suite::Args),
     Reference(reference::Args),
     Bench(bench::Args),
+    Hunt(hunt::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
@@ -89,6 +91,7 @@ impl Cli {
             Command::Suite(args) => suite::run(args),
             Command::Reference(args) => reference::run(args),
             Command::Bench(args) => bench::run(args),
+            Command::Hunt(args) => hunt::run(args),
             Command::Completions(args) => manual::completions(args),
             Command::Man(args) => manual::man(args),
         }

@@ -4,11 +4,12 @@ use std::io::{BufReader, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use dungeon_judge::internal::answer_line;
+use dungeon_core::internal::AnswerLine;
 use dungeon_judge::reference;
 
 use crate::Status;
 use crate::output::Output;
+use crate::progress::{Progress, Unit};
 use crate::source::Source;
 
 const EXAMPLES: &str = "\
@@ -30,8 +31,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let source = Source::new(args.file.as_deref());
     let input = source.open_raw()?;
     let mut output = Output::stdout();
-    for minutes in reference::answers(BufReader::new(input)) {
-        writeln!(output, "{}", answer_line(minutes.with_context(|| source.name())?))?;
+    let progress = Progress::new(Unit::Bytes, output.is_watched() || source.is_typed());
+    let len = source.path().and_then(|path| path.metadata().ok()).filter(|it| it.is_file());
+    let input = progress.counting(input, len.map(|it| it.len()));
+    for minutes in reference::answers(BufReader::with_capacity(64 << 10, input)) {
+        writeln!(output, "{}", AnswerLine(minutes.with_context(|| source.name())?))?;
     }
     output.finish()?;
     Ok(Status::Success)

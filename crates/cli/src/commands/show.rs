@@ -1,6 +1,7 @@
 //! `dungeon show`: draws one case and a shortest route.
 
 use std::io::Write;
+use std::ops::ControlFlow::Continue;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,8 @@ use dungeon_draw::internal::Drawing;
 
 use crate::flags::{Reading, case_range};
 use crate::output::{Output, print};
-use crate::source::{Source, each_case};
+use crate::progress::Progress;
+use crate::source::Source;
 use crate::{Status, table};
 
 const EXAMPLES: &str = "\
@@ -79,6 +81,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         let title = if title.len() > width { title.replace(": ", ":\n") } else { title.clone() };
         Ok(format!("{title}\n\n{}", drawing.text(width, MOST_LINES)?))
     };
+    let _progress = Progress::spinner("drawing", args.reading.quiet);
     match medium {
         Medium::Terminal => print(&text()?)?,
         Medium::Text => write!(output, "{}", anstream::adapter::strip_str(&text()?))?,
@@ -107,17 +110,15 @@ fn text_width(args: &Args, dungeon: &Dungeon) -> usize {
 }
 
 fn read_case(source: &Source, args: &Args) -> Result<(Dungeon, Option<Route>)> {
-    let mut options = args.reading.options();
-    options.cases = Some(args.case..=args.case);
+    let mut scan = args.reading.scan();
+    scan.options.cases = Some(args.case..=args.case);
     let mut found = None;
-    each_case(
+    scan.each_case(
         source,
-        &options,
-        args.reading.quiet,
         |solver, dungeon| Ok((dungeon.try_clone()?, solver.route(dungeon)?)),
         |case| {
             found = Some(case);
-            Ok(true)
+            Ok(Continue(()))
         },
     )?;
     found.with_context(|| format!("{}: there is no case {}", source.name(), args.case))

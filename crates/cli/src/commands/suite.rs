@@ -5,12 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use dungeon_judge::internal::{Mistake, suite};
+use dungeon_judge::internal::{Audit, suite};
 
 use crate::Status;
 use crate::judging::flags::MaxSide;
 use crate::judging::wording::{count, mebibytes};
 use crate::output::{Output, print};
+use crate::progress::{Progress, Unit};
 use crate::terminal::escape;
 
 const EXAMPLES: &str = "\
@@ -61,7 +62,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let max_side = args.sides.max_side;
     let mut writes = Vec::new();
     let mut cases = 0;
+    let progress = Progress::new(Unit::Files, false);
     for (number, file) in (1..).zip(suite(max_side, args.seed)) {
+        progress.update(number, None);
         let file = file?;
         let stem = format!("{number:02}-{}", file.name);
         let paths = args.layout.paths(&args.folder, &stem, file.is_sample());
@@ -72,14 +75,16 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         let is_harmless = !path.exists() || fs::read(path).is_ok_and(|old| old == *text);
         ensure!(is_harmless, "refusing to replace {}; nothing was written", path.display());
     }
-    writes.iter().try_for_each(|(path, text)| write(path, text))?;
+    let outputs = writes.iter().map(|(path, text)| write(path, text));
+    Output::finish_all(outputs.collect::<Result<Vec<_>, _>>()?)?;
+    drop(progress);
 
     let cases = count(cases, "case");
     let inputs = count(writes.len() / 2, "file");
     let bytes = mebibytes(writes.iter().map(|(_, text)| text.len() as u64).sum());
     let folder = escape(&args.folder.display().to_string());
     let mut text = format!("Wrote {cases} in {inputs}, with answers ({bytes}), to {folder}\n");
-    let beyond: Vec<_> = Mistake::beyond(max_side).map(|mistake| mistake.name).collect();
+    let beyond: Vec<_> = Audit::mistakes_beyond(max_side).map(|mistake| mistake.name).collect();
     if !beyond.is_empty() {
         text += &format!("Sides up to {max_side} are too short to show: {}\n", beyond.join(", "));
     }
@@ -87,12 +92,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::Success)
 }
 
-fn write(path: &Path, text: &[u8]) -> anyhow::Result<()> {
+fn write(path: &Path, text: &[u8]) -> anyhow::Result<Output> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
     }
     let mut output = Output::create(Some(path), &[])?;
     output.write_all(text)?;
-    Ok(output.finish()?)
+    Ok(output)
 }

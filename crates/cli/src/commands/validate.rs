@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use dungeon_core::Fault;
 use dungeon_core::internal::Form;
+use dungeon_engine::Shard;
 
-use crate::flags::{Protocol, Reading};
+use crate::flags::{Protocol, Reading, TestGroup};
+use crate::output::Output;
 use crate::scan::{Flow, Scan, Sink};
 use crate::source::Source;
 use crate::{Status, terminal};
@@ -35,6 +37,14 @@ pub(crate) struct Args {
     /// Exit as a problem package expects: 42 or 43 for kattis, 0 or 3 for testlib
     #[arg(long, value_enum)]
     protocol: Option<Protocol>,
+    /// Only the cases whose headers start in the Kth Nth of each file
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// [testlib] Write the validator's log, which is empty, to this file
+    #[arg(long = "testOverviewLogFileName", value_name = "FILE", requires = "protocol")]
+    overview: Option<PathBuf>,
+    #[command(flatten)]
+    test_group: TestGroup,
     #[command(flatten)]
     reading: Reading,
 }
@@ -51,9 +61,17 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let mut scan = args.reading.scan();
     scan.options.keep_going = true;
     scan.options.tuning.form = Form::Canonical { max_side: args.max_side };
+    scan.options.shard = args.shard;
+    // A judge hands a file to solvers as it is.
+    scan.options.tuning.unpacks = args.protocol.is_none();
+    let sources = Source::expand(&args.files)?;
+    // To testlib, these two names mean the streams.
+    if let Some(path) = args.overview.filter(|path| path != "stdout" && path != "stderr") {
+        Output::create(Some(&path), &sources)?.finish()?;
+    }
     let mut all_valid = true;
     let mut all_read = true;
-    for source in scan.with_progress(&Source::expand(&args.files)?) {
+    for source in scan.with_progress(&sources) {
         match is_valid(source, &scan) {
             Ok(valid) => all_valid &= valid,
             Err(error) => {

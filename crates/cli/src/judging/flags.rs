@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use dungeon_judge::Rule;
-use dungeon_judge::internal::{LONGEST_SIDE, Program, Submission};
+use dungeon_judge::internal::{Builder, Program, Submission};
 
-use super::NamedSolver;
+use super::solvers::{NamedSolver, as_argument};
 use crate::flags::{byte_size, duration};
+use crate::terminal;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct MaxSide {
     /// The longest side that solvers have to take
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(2..=LONGEST_SIDE as u64))]
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(2..=Submission::LONGEST_SIDE as u64))]
     pub(crate) max_side: usize,
 }
 
@@ -30,6 +32,26 @@ impl Exact {
     }
 }
 
+// The solver of a subcommand that takes only one.
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+pub(crate) struct OneSolver {
+    /// A source file in C, C++, Rust, Go, Java or Python, or an executable
+    solver: Option<PathBuf>,
+    /// Or any command, with its arguments
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+impl OneSolver {
+    pub(crate) fn build(&self, testing: &Testing) -> Result<NamedSolver> {
+        let Some(path) = &self.solver else { return Ok(testing.command(&self.command)) };
+        ensure!(!path.is_dir(), "{} is a folder; name one solver", path.display());
+        Ok(NamedSolver::build(std::slice::from_ref(path), testing.builder(1), testing.quiet)?
+            .remove(0))
+    }
+}
+
 // The flags of the subcommands that run a solver and report its failure.
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Testing {
@@ -42,6 +64,9 @@ pub(crate) struct Testing {
     /// The size of the solver's stack [default: 256M, or --memory if that is less]
     #[arg(long, value_name = "BYTES", value_parser = byte_size)]
     stack: Option<u64>,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers
+    #[arg(long)]
+    sanitize: bool,
     #[command(flatten)]
     exact: Exact,
     #[command(flatten)]
@@ -70,20 +95,23 @@ impl Testing {
         }
     }
 
+    pub(crate) fn builder(&self, jobs: usize) -> Builder {
+        let Submission { memory, stack, .. } = self.submission(Program::new([""; 0]));
+        Builder { sanitize: self.sanitize, memory, stack, jobs }
+    }
+
     /// The solver that these words after `--` run.
     pub(crate) fn command(&self, words: &[OsString]) -> NamedSolver {
-        let program = Program::new(words);
-        let arguments = [&["--".into()], words].concat();
-        NamedSolver { name: program.to_string(), submission: self.submission(program), arguments }
+        if self.sanitize && !self.quiet {
+            terminal::warn("--sanitize has no effect on a command; name a source file instead");
+        }
+        NamedSolver::command(words, self.quiet)
     }
 
     /// The command that judges `solver` on the failure in `folder` as it was judged now.
     pub(crate) fn replay_command(&self, folder: &Path, solver: &NamedSolver) -> Program {
-        // After `./`, a name that starts with a hyphen is not taken for a flag.
-        let is_flag = folder.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let folder = if is_flag { Path::new(".").join(folder) } else { folder.to_owned() };
         let ourselves = std::env::args_os().next().unwrap_or_else(|| "dungeon".into());
-        let mut words = vec![ourselves, "stress".into(), "--replay".into(), folder.into()];
+        let mut words = vec![ourselves, "stress".into(), "--replay".into(), as_argument(folder)];
         if let Some(timeout) = self.timeout {
             let time = humantime::format_duration(timeout).to_string().replace(' ', "");
             words.extend(["--timeout".into(), time.into()]);

@@ -1,44 +1,20 @@
-//! The JSON reports of the subcommands that test a solver. Fields may be added to a format
-//! version, but never removed or changed.
+//! A run and a failure in the JSON reports. Fields may be added, but never removed or changed.
 
-use dungeon_judge::Verdict;
-use dungeon_judge::internal::{Ending, TestRun, interrupted};
+use dungeon_judge::internal::TestRun;
 use serde::Serialize;
 
-use super::NamedSolver;
 use super::report::Finding;
-use crate::output::print;
 
-/// How many bytes at the end of standard error a run's `stderr` has.
-const STDERR_END: usize = 2048;
+/// A run's `stderr` has at most this many bytes: those of the start, a gap, and those of the end.
+const STDERR_BYTES: usize = 2048;
+const GAP: &[u8] = b"\n[...]\n";
 
-const FORMAT_VERSION: u32 = 1;
-
-/// The fields that every report has, and those of `details`.
-#[derive(Serialize)]
-pub(crate) struct JsonReport<T> {
-    format_version: u32,
-    verdict: String,
-    solver: String,
-    interrupted: bool,
-    #[serde(flatten)]
-    details: T,
-}
-
-impl<T: Serialize> JsonReport<T> {
-    pub(crate) fn new(solver: &NamedSolver, verdict: Verdict, details: T) -> Self {
-        Self {
-            format_version: FORMAT_VERSION,
-            verdict: verdict.to_string(),
-            solver: solver.name.clone(),
-            interrupted: interrupted(),
-            details,
-        }
+fn start_and_end(bytes: &[u8]) -> Vec<u8> {
+    if bytes.len() <= STDERR_BYTES {
+        return bytes.into();
     }
-
-    pub(crate) fn print(&self) -> anyhow::Result<()> {
-        print(&(serde_json::to_string_pretty(self)? + "\n"))
-    }
+    let half = (STDERR_BYTES - GAP.len()) / 2;
+    [&bytes[..half], GAP, &bytes[bytes.len() - half..]].concat()
 }
 
 #[derive(Serialize)]
@@ -71,11 +47,11 @@ impl From<&TestRun> for JsonRun {
             size: difference.map(|_| test.cases[test.case_at_fault()].size().sides()),
             expected: difference.and_then(|it| it.expected.clone()),
             actual: actual.map(|line| text(line.strip_suffix(b"\n").unwrap_or(line))),
-            status: if let Ending::Exited(status) = run.ending { Some(status) } else { None },
-            signal: if let Ending::Signalled(signal) = run.ending { Some(signal) } else { None },
+            status: run.status(),
+            signal: run.signal(),
             seconds: run.wall.as_secs_f64(),
             peak_memory: run.peak_memory,
-            stderr: text(&run.stderr[run.stderr.len().saturating_sub(STDERR_END)..]),
+            stderr: text(&start_and_end(&run.stderr)),
         }
     }
 }
@@ -90,11 +66,18 @@ pub(crate) struct JsonFailure {
     fully_shrunk: bool,
     shrink_seconds: f64,
     hints: Vec<&'static str>,
+    observations: Vec<JsonObservation>,
+    stray_text: Option<String>,
     folder: Option<String>,
     replay: Option<String>,
-    /// The family or landmark in which a stress test found it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) source: Option<String>,
+    source: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonObservation {
+    name: &'static str,
+    text: String,
 }
 
 #[derive(Serialize)]
@@ -104,9 +87,15 @@ struct JsonAmount {
 }
 
 impl Finding {
-    pub(crate) fn json(&self) -> JsonFailure {
+    /// `source` is the family or landmark in which a stress test found it.
+    pub(crate) fn json(&self, source: Option<String>) -> JsonFailure {
         let failure = &self.failure;
         let saved = self.saved.as_ref().ok();
+        let observations = failure
+            .observations
+            .iter()
+            .map(|it| JsonObservation { name: it.name(), text: it.to_string() });
+        let stray = failure.shrunk.judgement.difference.as_ref().and_then(|it| it.stray.as_ref());
         JsonFailure {
             shrunk: (&failure.shrunk).into(),
             original: JsonAmount {
@@ -118,9 +107,11 @@ impl Finding {
             fully_shrunk: failure.is_fully_shrunk,
             shrink_seconds: failure.shrink_time.as_secs_f64(),
             hints: failure.hints.iter().map(|mistake| mistake.name).collect(),
+            observations: observations.collect(),
+            stray_text: stray.map(|stray| String::from_utf8_lossy(&stray.text).into()),
             folder: saved.map(|saved| saved.folder.display().to_string()),
             replay: saved.map(|saved| saved.replay.to_string()),
-            source: None,
+            source,
         }
     }
 }

@@ -1,7 +1,6 @@
 //! A failure, shrunk, saved and explained on one screen.
 
 use std::fmt::Write;
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,19 +10,23 @@ use dungeon_core::internal::AnswerLine;
 use dungeon_core::{Dungeon, Solver};
 use dungeon_draw::internal::Drawing;
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::{Failure, Program, Submission, TestRun, interrupted};
+use dungeon_judge::internal::{Failure, Interrupts, Program, Submission, TestRun};
 
-use super::NamedSolver;
 use super::flags::Testing;
+use super::solvers::NamedSolver;
 use super::wording::{self, clipped, count, mebibytes, seconds};
-use crate::terminal::{self, escape};
-use crate::{Status, table};
+use crate::progress::Progress;
+use crate::table;
+use crate::terminal::escape;
 
 /// The lines that a drawing may take: one level of the judges' size.
 const DRAWING_HEIGHT: usize = 32;
 
-/// The lines at the end of the solver's standard error that are shown.
+/// The lines that are shown of the start of the solver's standard error, and of its end.
 const STDERR_LINES: usize = 5;
+
+/// What marks the line in which a sanitizer gives the cause.
+const CAUSES: [&str; 2] = ["Sanitizer: ", "runtime error: "];
 
 /// A failure that needs more cells than this is said to need a large case.
 const FEW_CELLS: u64 = 100;
@@ -31,12 +34,12 @@ const FEW_CELLS: u64 = 100;
 /// A shrunk failure, and where it is kept.
 pub(crate) struct Finding {
     submission: Submission,
-    pub(super) failure: Failure,
-    pub(super) saved: anyhow::Result<Saved>,
+    pub(crate) failure: Failure,
+    pub(crate) saved: anyhow::Result<Saved>,
 }
 
-pub(super) struct Saved {
-    pub(super) folder: PathBuf,
+pub(crate) struct Saved {
+    pub(crate) folder: PathBuf,
     pub(super) replay: Program,
 }
 
@@ -45,39 +48,32 @@ impl Finding {
     pub(crate) fn investigate(
         testing: &Testing,
         solver: &NamedSolver,
+        submission: &Submission,
         failed: TestRun,
         budget: Duration,
     ) -> anyhow::Result<Self> {
-        if !testing.quiet && io::stderr().is_terminal() {
-            terminal::note(format_args!(
-                "Found {}; shrinking. Ctrl-C keeps the best so far.",
-                failed.verdict()
-            ));
-        }
-        let failure = solver.submission.investigate(failed, budget)?;
+        let label = format!(
+            "{}: found {}; shrinking, and Ctrl-C keeps the best so far",
+            solver.name,
+            failed.verdict()
+        );
+        let _progress = Progress::spinner(&label, testing.quiet);
+        let failure = submission.investigate(failed, budget)?;
         let saved = failure
             .save(&testing.out)
             .with_context(|| format!("cannot save the failure in {}", testing.out.display()))
             .map(|folder| Saved { replay: testing.replay_command(&folder, solver), folder });
-        Ok(Self { submission: solver.submission.clone(), failure, saved })
-    }
-
-    pub(crate) fn verdict(&self) -> Verdict {
-        self.failure.shrunk.verdict()
-    }
-
-    /// A finding, unless it could not be saved. By now it has been reported either way.
-    pub(crate) fn status(self) -> anyhow::Result<Status> {
-        self.saved.map(|_| Status::Finding)
+        Ok(Self { submission: submission.clone(), failure, saved })
     }
 
     /// The whole screen. `context` completes its first line, which starts with the verdict.
     pub(crate) fn describe(&self, context: &str) -> anyhow::Result<String> {
-        let Failure { original, shrunk, hints, runs, failed_runs, .. } = &self.failure;
+        let Failure { original, shrunk, hints, observations, runs, failed_runs, .. } =
+            &self.failure;
         let amount = |test: &TestRun| {
             format!("{} ({})", count(test.cases.len(), "case"), count(test.cells(), "cell"))
         };
-        let mut text = format!("{} {context}\n", headline(self.verdict()));
+        let mut text = format!("{} {context}\n", headline(shrunk.verdict()));
         let time = seconds(self.failure.shrink_time);
         writeln!(text, "Shrunk from {} to {} in {time}.", amount(original), amount(shrunk))?;
         text.extend(needs(&self.failure).map(|needs| needs + "\n"));
@@ -88,6 +84,9 @@ impl Finding {
         write!(text, "\n{}\n", evidence(&self.submission, shrunk)?)?;
         for hint in hints {
             writeln!(text, "Hint:   this matches a known mistake: {}.", hint.description)?;
+        }
+        for observation in observations {
+            writeln!(text, "Seen:   {observation}")?;
         }
         if let Ok(Saved { folder, replay }) = &self.saved {
             let folder = escape(&folder.display().to_string());
@@ -109,7 +108,7 @@ pub(crate) fn headline(verdict: Verdict) -> String {
 fn needs(failure: &Failure) -> Option<String> {
     Some(match &failure.shrunk.cases[..] {
         _ if !failure.is_fully_shrunk => {
-            let cause = if interrupted() { "was interrupted" } else { "ran out of time" };
+            let cause = if Interrupts::caught() { "was interrupted" } else { "ran out of time" };
             format!("Shrinking {cause}, so a smaller input may fail too.")
         }
         _ if failure.failed_runs < failure.runs => return None,
@@ -119,10 +118,7 @@ fn needs(failure: &Failure) -> Option<String> {
             "The failure needs {} in one run: they are too slow together, or one upsets the next.",
             count(cases.len(), "case")
         ),
-        cases => format!(
-            "The failure needs {} in one run: look for state that is left from an earlier case.",
-            count(cases.len(), "case")
-        ),
+        cases => format!("The failure needs {} in one run.", count(cases.len(), "case")),
     })
 }
 
@@ -146,23 +142,42 @@ pub(crate) fn evidence(submission: &Submission, test: &TestRun) -> anyhow::Resul
             format!("  expected  {}\n  actual    {actual}\n", AnswerLine(answers[index]))
         }
     };
-    let stderr = test.run().stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-    let stderr: Vec<_> = stderr.filter(|line| !line.is_empty()).collect();
-    for (nth, line) in stderr[stderr.len().saturating_sub(STDERR_LINES)..].iter().enumerate() {
-        writeln!(text, "  {:8}  {}", if nth == 0 { "stderr" } else { "" }, clipped(line))?;
+    for (nth, line) in excerpt(&test.run().stderr).iter().enumerate() {
+        writeln!(text, "  {:8}  {line}", if nth == 0 { "stderr" } else { "" })?;
     }
 
     Ok(text + "\n" + &drawing(case, index + 1)?)
 }
 
+/// The first and the last lines of standard error, and that with a sanitizer's cause.
+fn excerpt(stderr: &[u8]) -> Vec<String> {
+    let lines = stderr.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
+    let gives_cause =
+        |line: &&[u8]| CAUSES.iter().any(|it| String::from_utf8_lossy(line).contains(it));
+    let cause = lines.iter().position(gives_cause);
+    let is_shown =
+        |index| index < STDERR_LINES || index + STDERR_LINES >= lines.len() || Some(index) == cause;
+    let mut shown = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        if Some(index) == cause {
+            shown.push(wording::clipped_to(line, 500));
+        } else if is_shown(index) {
+            shown.push(clipped(line));
+        } else if is_shown(index - 1) {
+            shown.push("[...]".into());
+        }
+    }
+    shown
+}
+
 /// All levels if they fit on the screen, or else that of the start.
-fn drawing(dungeon: &Dungeon, number: usize) -> anyhow::Result<String> {
+pub(crate) fn drawing(dungeon: &Dungeon, number: usize) -> anyhow::Result<String> {
     let route = Solver::new().route(dungeon)?;
     let mut drawing = Drawing::new(dungeon, route.as_ref());
     let width = table::width().unwrap_or(table::USUAL_WIDTH);
     Ok(drawing.text(width, DRAWING_HEIGHT).unwrap_or_else(|_| {
-        let level = dungeon.start().level as u64 + 1;
-        drawing.selection[0] = Some(level..=level);
+        drawing.select_level_of_start();
         let part = drawing.text(width, DRAWING_HEIGHT).unwrap_or_default();
         format!("{part}The whole case needs more room: `dungeon show FILE --case {number}`.\n")
     }))

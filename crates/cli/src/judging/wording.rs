@@ -40,15 +40,19 @@ pub(crate) fn verdict(verdict: Verdict) -> String {
 
 /// A line of a solver's, clipped and safe to show, with its invisible characters spelt out.
 pub(crate) fn clipped(line: &[u8]) -> String {
+    clipped_to(line, LINE_SHOWN)
+}
+
+pub(crate) fn clipped_to(line: &[u8], characters: usize) -> String {
     let mut text = String::new();
-    for chunk in line[..line.len().min(4 * LINE_SHOWN)].utf8_chunks() {
+    for chunk in line[..line.len().min(4 * characters)].utf8_chunks() {
         for char in escape(chunk.valid()).chars() {
             // Beyond ASCII, this escapes what shows as nothing or as a space.
             if char.is_ascii() { text.push(char) } else { text.extend(char.escape_debug()) }
         }
         text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
-    match text.char_indices().nth(LINE_SHOWN) {
+    match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,
     }

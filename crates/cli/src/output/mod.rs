@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anstream::AutoStream;
 use dungeon_engine::internal::Packer;
-pub(crate) use places::{Outputs, is_same_place};
+pub(crate) use places::Outputs;
 use same_file::Handle;
 use target::Target;
 
@@ -145,6 +145,15 @@ pub(crate) fn is_write_error(error: &anyhow::Error) -> bool {
 /// Whether the reader of an [`Output`] has gone away, which is no fault of ours or theirs.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     write_error(error).is_some_and(|write| write.error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Like [`print()`], but the report gives way to an export that has taken standard output.
+pub(crate) fn print_report(report: &str, is_stdout_taken: bool) -> anyhow::Result<()> {
+    if !is_stdout_taken {
+        return print(report);
+    }
+    crate::terminal::note(report.trim_end());
+    Ok(())
 }
 
 /// Writes a report to standard output, with its styles where they are wanted. A closed pipe is

@@ -128,9 +128,3 @@ fn is_pipe(file: &File) -> bool {
     #[cfg(not(unix))]
     false
 }
-
-/// The former check of two outputs, until its last callers have moved.
-pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
-    let is_device = one.exists() && !one.is_file();
-    !is_device && final_path(one).is_ok_and(|one| final_path(other).is_ok_and(|it| it == one))
-}

@@ -1,7 +1,8 @@
 //! Unpacking archives and converting UTF-16, each known by its first bytes.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
+use flate2::bufread::MultiGzDecoder;
 use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode::ZSTD_error_frameParameter_windowTooLarge as WINDOW_TOO_LARGE;
 
 type Reader = Box<dyn Read + Send>;
@@ -40,11 +41,12 @@ pub fn unpack(reader: Reader) -> io::Result<Reader> {
 /// The text within `reader`, and the outermost encoding that it had.
 pub(super) fn decode(reader: Reader, convert_utf16: bool) -> io::Result<(Reader, Encoding)> {
     let (reader, outer) = sniff(reader)?;
+    let packed = |reader| BufReader::with_capacity(128 << 10, Counted { reader, bytes: 0 });
     let (reader, inner) = match outer {
-        Encoding::Gzip => {
-            sniff(Box::new(Archive("gzip", flate2::read::MultiGzDecoder::new(reader))))?
+        Encoding::Gzip => sniff(Box::new(Archive::Gzip(MultiGzDecoder::new(packed(reader)))))?,
+        Encoding::Zstd => {
+            sniff(Box::new(Archive::Zstd(zstd::Decoder::with_buffer(packed(reader))?)))?
         }
-        Encoding::Zstd => sniff(Box::new(Archive("zstd", zstd::Decoder::new(reader)?)))?,
         Encoding::Plain | Encoding::Utf16 => (reader, outer),
     };
     if inner == Encoding::Utf16 && convert_utf16 {
@@ -64,23 +66,43 @@ fn sniff(mut reader: Reader) -> io::Result<(Reader, Encoding)> {
     Ok((Box::new(Cursor::new(head).chain(reader)), encoding))
 }
 
-/// A decoder whose errors say what they are about.
-struct Archive<R>(&'static str, R);
+/// A reader that counts its bytes.
+struct Counted {
+    reader: Reader,
+    bytes: u64,
+}
 
-impl<R: Read> Read for Archive<R> {
+impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.read(buffer).map_err(|error| match error.raw_os_error() {
-            Some(_) => error,
-            None => {
-                // Such a window could take gigabytes, whatever the limit on cells.
-                let from_zstd = error.get_ref().and_then(|it| it.downcast_ref::<zstd::Error>());
-                let cause = if from_zstd.is_some_and(|it| it.is(WINDOW_TOO_LARGE)) {
-                    "needs a window above 128 MiB; unpack it with 'zstd -d --long=31'"
-                } else {
-                    "is corrupt or cut off"
-                };
-                io::Error::new(error.kind(), format!("the {} archive {cause}: {error}", self.0))
+        self.reader.read(buffer).inspect(|&count| self.bytes += count as u64)
+    }
+}
+
+/// A decoder whose errors say what they are about, and where.
+enum Archive {
+    Gzip(MultiGzDecoder<BufReader<Counted>>),
+    Zstd(zstd::Decoder<'static, BufReader<Counted>>),
+}
+
+impl Read for Archive {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (name, read, packed) = match self {
+            Self::Gzip(decoder) => ("gzip", decoder.read(buffer), decoder.get_ref()),
+            Self::Zstd(decoder) => ("zstd", decoder.read(buffer), decoder.get_ref()),
+        };
+        read.map_err(|error| {
+            if error.raw_os_error().is_some() {
+                return error;
             }
+            // Such a window could take gigabytes, whatever the limit on cells.
+            let from_zstd = error.get_ref().and_then(|it| it.downcast_ref::<zstd::Error>());
+            let cause = if from_zstd.is_some_and(|it| it.is(WINDOW_TOO_LARGE)) {
+                "needs a window above 128 MiB; unpack it with 'zstd -d --long=31'".to_owned()
+            } else {
+                let place = packed.get_ref().bytes - packed.buffer().len() as u64;
+                format!("is corrupt or cut off near byte {place}")
+            };
+            io::Error::new(error.kind(), format!("the {name} archive {cause}: {error}"))
         })
     }
 }

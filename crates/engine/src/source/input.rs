@@ -9,9 +9,11 @@ use std::sync::Arc;
 use dungeon_core::internal::{Form, Window};
 
 use super::decode::{Encoding, decode};
-use super::readiness::{Readiness, standard_input};
+use super::readiness::{Readiness, is_on_disk, standard_input};
 use super::{Bytes, Mapping, Source, Stream};
 use crate::Options;
+use crate::archive::SeekableArchive;
+use crate::pipeline::Workers;
 
 /// A file this small is read sooner than it is mapped.
 const WORTH_MAPPING: u64 = 64 << 10;
@@ -48,39 +50,19 @@ impl Input {
         Self(Kind::Reader(Box::new(reader)))
     }
 
-    pub(crate) fn start(self, options: &Options) -> io::Result<Opened> {
-        let stream = |reader: Box<dyn Read + Send>, readiness| {
-            // The canonical form is not UTF-16, so that is left for the reader to refuse.
-            let (reader, encoding) = decode(reader, options.tuning.form == Form::Tolerant)?;
-            Ok(Opened::Stream(Stream::new(reader, readiness, 0, encoding), encoding))
-        };
+    pub(crate) fn start(self, options: &Options, workers: &Arc<Workers>) -> io::Result<Opened> {
         match self.0 {
+            Kind::Reader(reader) => Opened::stream(reader, Readiness::Unknown, options),
             Kind::Bytes(bytes) => match Encoding::of(&bytes) {
-                Encoding::Plain => Ok(Opened::Plain(Plain::Whole(Bytes::Owned(Arc::new(bytes))))),
-                _ => stream(Box::new(Cursor::new(bytes)), Readiness::Always),
+                Encoding::Plain => {
+                    Ok(Opened::Seekable(Seekable::Whole(Bytes::Owned(Arc::new(bytes)))))
+                }
+                encoding => {
+                    let bytes = Cursor::new(Arc::<[u8]>::from(bytes));
+                    Opened::encoded([bytes.clone(), bytes], 0, encoding, options, workers)
+                }
             },
-            Kind::Reader(reader) => stream(reader, Readiness::Unknown),
-            Kind::File(mut file) => {
-                let metadata = file.metadata()?;
-                if !metadata.is_file() {
-                    let readiness = Readiness::of(&file);
-                    return stream(Box::new(file), readiness);
-                }
-                let skip = file.stream_position()?;
-                let mut head = Vec::new();
-                (&file).take(Encoding::MAGIC_BYTES).read_to_end(&mut head)?;
-                // The files of /proc say that they are empty.
-                if Encoding::of(&head) != Encoding::Plain || metadata.len() < head.len() as u64 {
-                    return stream(Box::new(Cursor::new(head).chain(file)), Readiness::Always);
-                }
-                let len = metadata.len().saturating_sub(skip);
-                let worth_it = options.map_files
-                    && len >= WORTH_MAPPING.min(options.tuning.chunk_bytes as u64);
-                Ok(Opened::Plain(match worth_it.then(|| Mapping::new(&file, skip)) {
-                    Some(Ok(mapping)) => Plain::Whole(Bytes::Mapped(Arc::new(mapping))),
-                    _ => Plain::File { file, skip, len },
-                }))
-            }
+            Kind::File(file) => Opened::file(file, options, workers),
         }
     }
 }
@@ -92,63 +74,133 @@ impl fmt::Debug for Input {
 }
 
 pub(crate) enum Opened {
-    Plain(Plain),
+    Seekable(Seekable),
     Stream(Stream, Encoding),
 }
 
 impl Opened {
+    fn file(mut file: File, options: &Options, workers: &Arc<Workers>) -> io::Result<Self> {
+        // On Windows, a device has no metadata.
+        let Some(metadata) = file.metadata().ok().filter(|it| it.is_file() && is_on_disk(&file))
+        else {
+            let readiness = Readiness::of(&file);
+            return Self::stream(Box::new(file), readiness, options);
+        };
+        let skip = file.stream_position()?;
+        let mut head = Vec::new();
+        (&file).take(Encoding::MAGIC_BYTES).read_to_end(&mut head)?;
+        // The files of /proc say that they are empty.
+        if metadata.len() < head.len() as u64 {
+            return Self::stream(
+                Box::new(Cursor::new(head).chain(file)),
+                Readiness::Always,
+                options,
+            );
+        }
+        let encoding = Encoding::of(&head);
+        if encoding != Encoding::Plain {
+            return Self::encoded([file.try_clone()?, file], skip, encoding, options, workers);
+        }
+        let len = metadata.len().saturating_sub(skip);
+        let is_worth_it =
+            options.map_files && len >= WORTH_MAPPING.min(options.tuning.chunk_bytes as u64);
+        Ok(Self::Seekable(match is_worth_it.then(|| Mapping::new(&file, skip)) {
+            Some(Ok(mapping)) => Seekable::Whole(Bytes::Mapped(Arc::new(mapping))),
+            _ => Seekable::File { file, skip, len },
+        }))
+    }
+
+    /// An archive or UTF-16 that begins at `skip`. One of the two handles is used for seeking, and
+    /// the other if it turns out to be a stream.
+    fn encoded(
+        [seeker, mut reader]: [impl Read + Seek + Send + 'static; 2],
+        skip: u64,
+        encoding: Encoding,
+        options: &Options,
+        workers: &Arc<Workers>,
+    ) -> io::Result<Self> {
+        if encoding == Encoding::Zstd
+            && skip == 0
+            && options.tuning.unpacks
+            && let Some(archive) = SeekableArchive::open(seeker, workers)?
+        {
+            let mut head = Vec::new();
+            archive.text_from(0).take(Encoding::MAGIC_BYTES).read_to_end(&mut head)?;
+            if Encoding::of(&head) == Encoding::Plain {
+                return Ok(Self::Seekable(Seekable::Archive(archive)));
+            }
+        }
+        reader.seek(SeekFrom::Start(skip))?;
+        Self::stream(Box::new(reader), Readiness::Always, options)
+    }
+
+    fn stream(
+        reader: Box<dyn Read + Send>,
+        readiness: Readiness,
+        options: &Options,
+    ) -> io::Result<Self> {
+        let (reader, encoding) = if options.tuning.unpacks {
+            // The canonical form is not UTF-16, so that is left for the reader to refuse.
+            decode(reader, options.tuning.form == Form::Tolerant)?
+        } else {
+            (reader, Encoding::Plain)
+        };
+        Ok(Self::Stream(Stream::new(reader, readiness, 0, encoding), encoding))
+    }
+
     /// The text, if it can be read from any offset, or else why not.
-    pub(crate) fn seekable(&self) -> Result<&Plain, &'static str> {
+    pub(crate) fn seekable(&self) -> Result<&Seekable, &'static str> {
         match self {
-            Self::Plain(plain) => Ok(plain),
+            Self::Seekable(text) => Ok(text),
             Self::Stream(_, Encoding::Plain) => {
                 Err("a pipe cannot be read from the middle; name a file")
             }
-            Self::Stream(_, Encoding::Utf16) => {
-                Err("UTF-16 cannot be read from the middle; convert it first")
-            }
-            Self::Stream(..) => Err("an archive cannot be read from the middle; unpack it first"),
+            Self::Stream(_, Encoding::Utf16) => Err("UTF-16 cannot be read from the middle; \
+                convert it with 'dungeon fmt FILE -o NEW.in'"),
+            Self::Stream(..) => Err("only a zstd file with a seek table can be read from the \
+                middle; make one with 'dungeon fmt FILE -o NEW.in.zst', and name that"),
         }
     }
 
     /// Only a seekable text may be read from an offset other than 0.
     pub(crate) fn into_source(self, offset: u64) -> io::Result<Source> {
         match self {
-            Self::Plain(plain) => plain.source_at(offset),
+            Self::Seekable(text) => text.source_at(offset),
             Self::Stream(stream, _) => Ok(Source::Stream(stream)),
         }
     }
 }
 
 /// A text of known length that can be read from any offset.
-pub(crate) enum Plain {
+pub(crate) enum Seekable {
     Whole(Bytes),
     File { file: File, skip: u64, len: u64 },
+    Archive(Arc<SeekableArchive>),
 }
 
-impl Plain {
+impl Seekable {
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::Whole(bytes) => bytes.as_slice().len() as u64,
             Self::File { len, .. } => *len,
+            Self::Archive(archive) => archive.len(),
         }
     }
 
     /// A source whose first piece may begin at `offset`. Only the latest one may be used.
     pub(crate) fn source_at(&self, offset: u64) -> io::Result<Source> {
-        match self {
-            Self::Whole(bytes) => Ok(Source::Whole { bytes: bytes.clone(), released: offset }),
-            Self::File { file, skip, .. } => {
-                let (mut file, base) =
-                    (file.try_clone()?, offset.saturating_sub(Window::MARGIN as u64));
-                file.seek(SeekFrom::Start(skip + base))?;
-                Ok(Source::Stream(Stream::new(
-                    Box::new(file),
-                    Readiness::Always,
-                    base,
-                    Encoding::Plain,
-                )))
+        let base = offset.saturating_sub(Window::MARGIN as u64);
+        let (reader, encoding): (Box<dyn Read + Send>, _) = match self {
+            Self::Whole(bytes) => {
+                return Ok(Source::Whole { bytes: bytes.clone(), released: offset });
             }
-        }
+            Self::File { file, skip, .. } => {
+                let mut file = file.try_clone()?;
+                file.seek(SeekFrom::Start(skip + base))?;
+                (Box::new(file), Encoding::Plain)
+            }
+            Self::Archive(archive) => (Box::new(archive.text_from(base)), Encoding::Zstd),
+        };
+        Ok(Source::Stream(Stream::new(reader, Readiness::Always, base, encoding)))
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use decode::unpack;
 use dungeon_core::internal::Window;
 pub use input::Input;
-pub(crate) use input::Plain;
+pub(crate) use input::Seekable;
 use mapping::Mapping;
 use readiness::Readiness;
 use stream::Stream;

@@ -54,6 +54,22 @@ impl Readiness {
 pub(super) fn standard_input() -> Option<File> {
     #[cfg(unix)]
     return std::os::fd::AsFd::as_fd(&std::io::stdin()).try_clone_to_owned().ok().map(File::from);
-    #[cfg(not(unix))]
+    // A console needs the standard library's conversion to UTF-8, and Ctrl-Z.
+    #[cfg(windows)]
+    return std::os::windows::io::AsHandle::as_handle(&std::io::stdin())
+        .try_clone_to_owned()
+        .ok()
+        .map(File::from)
+        .filter(is_on_disk);
+    #[cfg(not(any(unix, windows)))]
     None
+}
+
+/// On Windows, the metadata of a pipe calls it a file.
+#[cfg_attr(not(windows), expect(unused_variables))]
+pub(super) fn is_on_disk(file: &File) -> bool {
+    #[cfg(windows)]
+    return winapi_util::file::typ(file).is_ok_and(|kind| kind.is_disk());
+    #[cfg(not(windows))]
+    true
 }

@@ -6,8 +6,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::BuildFailure::{self, Trouble};
 use super::languages::Language;
-use super::{BuildFailure, Builder, Stopped, trouble};
+use super::{Build, Builder};
 use crate::process::{Ending, Limits, Program, Run, Runner};
 
 /// A source can keep a compiler busy for ever, as with `#include "/dev/zero"`.
@@ -43,8 +44,8 @@ impl<'a> Compilation<'a> {
         path: &Path,
         folder: PathBuf,
         runner: &'a mut Runner,
-    ) -> Result<Program, Stopped> {
-        let cannot = |reason| trouble(format!("cannot build {}: {reason}", path.display()));
+    ) -> Build {
+        let cannot = |reason| Trouble(format!("cannot build {}: {reason}", path.display()));
         let bytes = read_source(path).map_err(|error| cannot(error.to_string()))?;
         let compiler = language.find_compiler().map_err(cannot)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
@@ -95,7 +96,7 @@ impl<'a> Compilation<'a> {
     pub(super) fn compile(
         &mut self,
         calls: impl IntoIterator<Item = Program>,
-    ) -> Result<String, Stopped> {
+    ) -> Result<String, BuildFailure> {
         let [stdin, stdout] = ["stdin", "stdout"].map(|name| self.folder.join(name));
         fs::write(&stdin, "")?;
         let mut errors = None;
@@ -112,7 +113,7 @@ impl<'a> Compilation<'a> {
                 break;
             }
         }
-        Err(Stopped::Failure(BuildFailure::Source(errors.unwrap_or_default())))
+        Err(BuildFailure::Source(errors.unwrap_or_default()))
     }
 
     fn first_errors(&self, run: &Run) -> String {

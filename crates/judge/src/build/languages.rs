@@ -3,9 +3,10 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use super::BuildFailure::{self, Trouble};
 use super::compilation::Compilation;
 use super::java::JavaOutline;
-use super::{BuildFailure, Stopped, stack, trouble};
+use super::{Build, stack};
 use crate::process::Program;
 
 pub(super) struct Language {
@@ -16,7 +17,7 @@ pub(super) struct Language {
     /// The first of these that is in `PATH` is used.
     compilers: &'static [&'static str],
     pub(super) empty_program: &'static str,
-    pub(super) build: fn(&mut Compilation) -> Result<Program, Stopped>,
+    pub(super) build: fn(&mut Compilation) -> Build,
 }
 
 pub(super) const LANGUAGES: [Language; 6] = [
@@ -112,8 +113,8 @@ fn c_family(
     language: &str,
     flags_variable: &str,
     standards: &[&str],
-) -> Result<Program, Stopped> {
-    let user_flags = words_of(flags_variable).map_err(trouble)?;
+) -> Build {
+    let user_flags = words_of(flags_variable).map_err(Trouble)?;
     let file = source.file_in_utf8()?;
     let mut call = source.compiler().args(["-O2", "-DONLINE_JUDGE"]);
     if source.builder.sanitize {
@@ -138,7 +139,7 @@ fn c_family(
     Ok(native(source)?.sanitizer_default("ASAN_OPTIONS", "detect_leaks=0"))
 }
 
-fn rust(source: &mut Compilation) -> Result<Program, Stopped> {
+fn rust(source: &mut Compilation) -> Build {
     let file = source.file_in_utf8()?;
     let call = (source.compiler())
         .args(["-O", "--cfg=ONLINE_JUDGE", "--crate-name=solver", "--crate-type=bin"])
@@ -149,7 +150,7 @@ fn rust(source: &mut Compilation) -> Result<Program, Stopped> {
 }
 
 /// Go grows its stacks by itself, up to 1 GB.
-fn go(source: &mut Compilation) -> Result<Program, Stopped> {
+fn go(source: &mut Compilation) -> Build {
     // Go reads meaning into names such as `a_test.go`, and into a `go.mod` nearby.
     source.copy_as("main.go")?;
     let call = (source.compiler().in_folder(source.folder.clone()))
@@ -159,7 +160,7 @@ fn go(source: &mut Compilation) -> Result<Program, Stopped> {
     Ok(Program::new([source.executable()]))
 }
 
-fn java(source: &mut Compilation) -> Result<Program, Stopped> {
+fn java(source: &mut Compilation) -> Build {
     let JavaOutline { public_class, main_class } = JavaOutline::of(&source.text);
     let file = source.copy_as(format!("{}.java", public_class.as_deref().unwrap_or("Main")))?;
     let call = (source.compiler().args(["-encoding", "UTF-8", "-nowarn"])).args([
@@ -172,7 +173,7 @@ fn java(source: &mut Compilation) -> Result<Program, Stopped> {
     source.compile([call])?;
     let main_class = main_class.ok_or_else(|| {
         let message = format!("{}: no class has a `main` method", source.path.display());
-        Stopped::Failure(BuildFailure::Source(message))
+        BuildFailure::Source(message)
     })?;
 
     // An older `java` from elsewhere in `PATH` could not load the classes.
@@ -195,7 +196,7 @@ code = compile(open(copy, encoding='utf-8').read(), name, 'exec'); \
 open(out, 'wb').write(importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)); \
 sys.stdout.buffer.write(sys.executable.encode('utf-8', 'replace'))";
 
-fn python(source: &mut Compilation) -> Result<Program, Stopped> {
+fn python(source: &mut Compilation) -> Build {
     let copy = source.copy_as("source.txt")?;
     let compiled = source.folder.join("solver.pyc");
     let call = source.compiler().args(["-I", "-B", "-c", COMPILE_PYTHON]);
@@ -211,7 +212,7 @@ fn python(source: &mut Compilation) -> Result<Program, Stopped> {
     Ok(if let Ok(modules) = modules { program.env("PYTHONPATH", modules) } else { program })
 }
 
-fn native(source: &Compilation) -> Result<Program, Stopped> {
+fn native(source: &Compilation) -> Build {
     if cfg!(windows) {
         stack::reserve(&source.executable(), source.stack_size())?;
     }

@@ -7,12 +7,13 @@ mod stack;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::Verdict;
+use crate::error::Error;
 use crate::process::{Program, RunError, Runner};
+use crate::threads::map_on_threads;
+use BuildFailure::Trouble;
 use compilation::Compilation;
 use languages::{LANGUAGES, Language};
 
@@ -29,16 +30,12 @@ pub struct Builder {
     pub jobs: usize,
 }
 
-/// A file that the user named, and what came of it. Its program is deleted when it is dropped.
-#[derive(Debug)]
-pub struct BuiltSolver {
-    /// The file, as it was named.
-    pub path: PathBuf,
-    /// What to run.
-    pub program: Result<Program, BuildFailure>,
-    /// The owners of the temporary folders.
-    _runners: Arc<Vec<Runner>>,
-}
+/// What came of a file that the user named.
+pub(crate) type Build = Result<Program, BuildFailure>;
+
+/// Keeps the programs that were built. They are deleted when the last copy is dropped.
+#[derive(Clone, Debug)]
+pub struct BuildFolders(#[expect(dead_code, reason = "it is only dropped")] Arc<Vec<Runner>>);
 
 /// Why a file gave no program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,71 +48,43 @@ pub enum BuildFailure {
     Trouble(String),
 }
 
-impl BuildFailure {
-    /// CE, or `None` where the trouble is ours.
-    pub fn verdict(&self) -> Option<Verdict> {
-        matches!(self, Self::Source(_)).then_some(Verdict::CompileError)
-    }
-}
-
 impl Builder {
     /// Whether the extension is that of a known language.
     pub fn is_source(path: &Path) -> bool {
         Language::of(path).is_some()
     }
 
+    /// Whether the system would run this file.
+    pub fn is_executable(path: &Path) -> bool {
+        which::which(Path::new(".").join(path)).is_ok()
+    }
+
     /// Builds each source file, and takes each executable as it is. A file that fails does not
-    /// stop the others. `progress` is told how many are done, and of how many.
+    /// stop the others. `progress` is told how many are done.
     pub fn build(
         &self,
         paths: &[PathBuf],
-        progress: &(dyn Fn(u64, u64) + Sync),
-    ) -> Result<Vec<BuiltSolver>, RunError> {
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<(Vec<Build>, BuildFolders), Error> {
         let jobs = self.jobs.max(1).min(paths.len());
         let mut runners = (0..jobs).map(|_| Runner::new()).collect::<Result<Vec<_>, _>>()?;
-        let next = AtomicUsize::new(0);
         let done = AtomicU64::new(0);
-        let results = Mutex::new(Vec::new());
-        let work = |runner: &mut Runner| loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(path) = paths.get(index) else { return };
+        let builds = map_on_threads(runners.iter_mut(), paths, |runner, index, path| {
             let folder = runner.scratch().join(index.to_string());
-            let result = self.build_one(path, runner, &folder);
-            results.lock().expect("no thread panics with it").push((index, result));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, paths.len() as u64);
-        };
-        thread::scope(|scope| {
-            runners.iter_mut().try_for_each(|runner| {
-                thread::Builder::new().spawn_scoped(scope, || work(runner)).map(drop)
-            })
+            let build = self.build_one(path, runner, &folder);
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1);
+            build
         })?;
-
-        let mut results = results.into_inner().expect("no thread panics with it");
-        results.sort_by_key(|&(index, _)| index);
-        let runners = Arc::new(runners);
-        let solvers = results.into_iter().map(|(index, result)| {
-            let program = match result {
-                Ok(program) => Ok(program),
-                Err(Stopped::Failure(failure)) => Err(failure),
-                Err(Stopped::Run(error)) => return Err(error),
-            };
-            Ok(BuiltSolver { path: paths[index].clone(), program, _runners: Arc::clone(&runners) })
-        });
-        solvers.collect()
+        Ok((builds, BuildFolders(Arc::new(runners))))
     }
 
-    fn build_one(
-        &self,
-        path: &Path,
-        runner: &mut Runner,
-        folder: &Path,
-    ) -> Result<Program, Stopped> {
+    fn build_one(&self, path: &Path, runner: &mut Runner, folder: &Path) -> Build {
         let Some(language) = Language::of(path) else { return executable(path) };
         let mut build = |source: &Path, folder: PathBuf| {
             Compilation::run(self, language, source, folder, runner)
         };
         let errors = match build(path, folder.join("solver")) {
-            Err(Stopped::Failure(BuildFailure::Source(errors))) => errors,
+            Err(BuildFailure::Source(errors)) => errors,
             other => return other,
         };
 
@@ -123,25 +92,25 @@ impl Builder {
         let empty = folder.join("empty").with_extension(language.extensions[0]);
         fs::write(&empty, language.empty_program)?;
         match build(&empty, folder.join("empty")) {
-            Ok(_) => Err(Stopped::Failure(BuildFailure::Source(errors))),
-            Err(Stopped::Failure(failure)) => Err(trouble(format!(
+            Ok(_) => Err(BuildFailure::Source(errors)),
+            Err(BuildFailure::Source(failure)) => Err(Trouble(format!(
                 "cannot build {}: the {} compiler fails even on an empty program: {failure}",
                 path.display(),
                 language.name
             ))),
-            interrupted => interrupted,
+            trouble => trouble,
         }
     }
 }
 
-fn executable(path: &Path) -> Result<Program, Stopped> {
+fn executable(path: &Path) -> Build {
     // After `./`, it is not looked up in `PATH`.
     let local = Path::new(".").join(path);
-    if which::which(&local).is_ok() {
+    if Builder::is_executable(path) {
         return Ok(Program::new([if path.starts_with(".") { path } else { &local }]));
     }
     let name = path.display();
-    Err(trouble(if path.exists() {
+    Err(Trouble(if path.exists() {
         let known = LANGUAGES.map(|language| format!(".{}", language.extensions[0])).join(", ");
         format!("{name} is neither an executable nor a source file ({known})")
     } else {
@@ -149,27 +118,14 @@ fn executable(path: &Path) -> Result<Program, Stopped> {
     }))
 }
 
-/// What ends the build of one file, or of them all.
-enum Stopped {
-    Failure(BuildFailure),
-    Run(RunError),
-}
-
-fn trouble(message: String) -> Stopped {
-    Stopped::Failure(BuildFailure::Trouble(message))
-}
-
-impl From<RunError> for Stopped {
+impl From<RunError> for BuildFailure {
     fn from(error: RunError) -> Self {
-        match error {
-            RunError::Start { .. } => trouble(error.to_string()),
-            _ => Self::Run(error),
-        }
+        Trouble(error.to_string())
     }
 }
 
-impl From<std::io::Error> for Stopped {
+impl From<std::io::Error> for BuildFailure {
     fn from(error: std::io::Error) -> Self {
-        trouble(format!("cannot use a temporary file: {error}"))
+        Trouble(format!("cannot use a temporary file: {error}"))
     }
 }

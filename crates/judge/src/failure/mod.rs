@@ -1,17 +1,21 @@
 //! Turns a failed run into something to act on: does it repeat, how small can it get, and does
 //! it look like a known mistake?
 
+mod costly;
+mod observation;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::time::{Duration, Instant};
 
 use dungeon_core::{Dungeon, Size};
+use observation::Observation;
 
 use crate::Verdict;
 use crate::error::Error;
 use crate::judge::{Judge, Submission, TestRun};
 use crate::mistakes::{Mistake, hints, probe};
-use crate::shapes::smallest;
 use crate::shrink::{Scope, shrink};
 
 /// How often a failure is repeated to see whether it is steady, before and after shrinking.
@@ -20,6 +24,11 @@ const REPEATS_AFTER: u32 = 10;
 
 /// How often a candidate may pass before it is given up, once the solver has proved unsteady.
 const UNSTEADY_TRIES: u32 = 8;
+
+/// The shares of the budget by which the steps must end. The last step has the rest.
+const SHORT_LIMIT_SHARE: f64 = 0.4;
+const SHRINKING_SHARE: f64 = 0.9;
+const REPEATING_SHARE: f64 = 0.95;
 
 /// A failure, shrunk.
 #[derive(Debug)]
@@ -38,36 +47,49 @@ pub struct Failure {
     pub shrink_time: Duration,
     /// The known mistakes that would explain it.
     pub hints: Vec<&'static Mistake>,
+    /// What else was seen.
+    pub observations: Vec<Observation>,
 }
 
 impl Submission {
     /// Shrinks a run that failed. After `budget`, or an interrupt, the best so far stands.
     pub fn investigate(&self, original: TestRun, budget: Duration) -> Result<Failure, Error> {
-        investigate(Judge::new(self.clone())?, original, budget)
+        let mut failure = Failure::new(original);
+        match Judge::new(self.clone()) {
+            Ok(judge) => failure.investigate(judge, budget)?,
+            Err(error) if error.is_interrupt() => {}
+            Err(error) => return Err(error),
+        }
+        Ok(failure)
     }
 }
 
-fn investigate(judge: Judge, original: TestRun, budget: Duration) -> Result<Failure, Error> {
-    let Submission { timeout, max_side, .. } = judge.submission;
-    let sides = original.cases.iter().map(|case| case.size().sides());
-    let longest = |axis: usize| sides.clone().map(|sides| sides[axis]).fold(max_side, usize::max);
-    let verdict = original.verdict();
-    let scope = Scope {
-        largest: Size::from_sides([0, 1, 2].map(longest)),
-        is_costly: verdict.is_exhaustion(),
-    };
-    let started = judge.now();
-    let mut investigation =
-        Investigation { judge, verdict, scope, started, budget, share: 0.0, tries: 1 };
+impl Failure {
+    fn new(original: TestRun) -> Self {
+        Self {
+            shrunk: original.clone(),
+            original,
+            runs: 1,
+            failed_runs: 1,
+            is_fully_shrunk: false,
+            shrink_time: Duration::ZERO,
+            hints: Vec::new(),
+            observations: Vec::new(),
+        }
+    }
 
-    let mut shrunk = original.clone();
-    let is_fully_shrunk = unless_stopped(investigation.shrink(&mut shrunk))?.is_some();
-    investigation.share = 0.95;
-    let hints = unless_stopped(investigation.hints(&shrunk))?.unwrap_or_default();
-    investigation.share = 1.0;
-    let (runs, failed_runs) = investigation.repeat(&shrunk.cases, REPEATS_AFTER, timeout)?;
-    let shrink_time = investigation.judge.now() - started;
-    Ok(Failure { original, shrunk, runs, failed_runs, is_fully_shrunk, shrink_time, hints })
+    fn investigate(&mut self, judge: Judge, budget: Duration) -> Result<(), Error> {
+        let timeout = judge.submission.timeout;
+        let mut investigation = Investigation::new(judge, &self.original, budget);
+        self.is_fully_shrunk = unless_stopped(investigation.shrink(&mut self.shrunk))?.is_some();
+        investigation.share = REPEATING_SHARE;
+        (self.runs, self.failed_runs) =
+            investigation.repeat(&self.shrunk.cases, REPEATS_AFTER, timeout)?;
+        investigation.share = 1.0;
+        unless_stopped(investigation.explain(self))?;
+        self.shrink_time = investigation.elapsed();
+        Ok(())
+    }
 }
 
 /// Why a step did not finish.
@@ -103,43 +125,61 @@ struct Investigation {
 }
 
 impl Investigation {
+    fn new(judge: Judge, failed: &TestRun, budget: Duration) -> Self {
+        let longest = |axis: usize| {
+            let sides = failed.cases.iter().map(|case| case.size().sides()[axis]);
+            sides.fold(judge.submission.max_side, usize::max)
+        };
+        let verdict = failed.verdict();
+        let largest = Size::from_sides([0, 1, 2].map(longest));
+        let scope = Scope { largest, is_costly: verdict.is_exhaustion() };
+        let started = judge.now();
+        Self { judge, verdict, scope, started, budget, share: SHORT_LIMIT_SHARE, tries: 1 }
+    }
+
     fn shrink(&mut self, best: &mut TestRun) -> Result<(), Stop> {
         let timeout = self.judge.submission.timeout;
-        self.share = 0.5;
-        if self.verdict != Verdict::TimeLimitExceeded {
+        if !self.scope.is_costly {
             self.check_steadiness(&best.cases, timeout)?;
-        } else if let Some(is_finished) = unless_stopped(self.shrink_hang(best))?
-            && is_finished
-        {
+        } else if unless_stopped(self.shrink_costly(best))? == Some(true) {
             return Ok(());
         }
-        self.share = 0.9;
-        let ((_, smaller), ending) =
-            shrink((best.cases.clone(), best.clone()), self.scope, |cases| {
-                self.fails(cases, timeout)
-            });
-        *best = smaller;
+        self.share = SHRINKING_SHARE;
+        let ending;
+        (*best, ending) = self.shrink_within(best, timeout);
         ending
     }
 
-    /// Waiting out the whole timeout for each candidate would allow only a few. So this shrinks
-    /// with a short one, and keeps the result if it fails the whole one too. A hang does, and a
-    /// solver that is merely slow does not. Tells whether nothing is left to do.
-    fn shrink_hang(&mut self, best: &mut TestRun) -> Result<bool, Stop> {
-        let timeout = self.judge.submission.timeout;
-        let trivial = self.run(&[smallest()], timeout / 4)?;
-        let start_up = if self.is_alike(&trivial) { Duration::ZERO } else { trivial.run().wall };
-        let short = (timeout / 20).max(4 * start_up).min(timeout);
-        self.check_steadiness(&best.cases, short)?;
-        let ((cases, _), ending) =
-            shrink((best.cases.clone(), best.clone()), self.scope, |cases| {
-                self.fails(cases, short)
-            });
-        let is_finished = unless_stopped(ending)?.is_some();
-        self.share = 0.9;
-        let Some(test) = self.fails(&cases, timeout)? else { return Ok(false) };
-        *best = test;
-        Ok(is_finished)
+    fn shrink_within(&mut self, best: &TestRun, time: Duration) -> (TestRun, Result<(), Stop>) {
+        let failing = (best.cases.clone(), best.clone());
+        let ((_, smaller), ending) = shrink(failing, self.scope, |cases| self.fails(cases, time));
+        (smaller, ending)
+    }
+
+    /// Looks for a known mistake, and where none fits, for whatever narrows down the cause.
+    fn explain(&mut self, failure: &mut Failure) -> Result<(), Stop> {
+        let Failure { original, shrunk, hints: mistakes, observations, .. } = failure;
+        if let Some(no_output) = self.no_output(shrunk)? {
+            observations.push(no_output);
+            return Ok(());
+        }
+        // If the solver fails only sometimes, a run that passes shows nothing.
+        let is_steady = failure.failed_runs == failure.runs;
+        if is_steady {
+            observations.extend(self.between_cases(shrunk)?);
+        }
+        let Submission { max_side, timeout, .. } = self.judge.submission;
+        let probed = self.run(&probe(max_side).map_err(Error::from)?, timeout)?;
+        *mistakes = hints(shrunk, &probed, max_side);
+        if is_steady && mistakes.is_empty() {
+            let mut seen = vec![original.clone(), probed];
+            if let [_] = shrunk.cases[..] {
+                observations.extend(self.one_axis(shrunk)?);
+            }
+            observations.extend(self.long_side(shrunk, &mut seen)?);
+            observations.extend(observation::direction(&seen, shrunk));
+        }
+        Ok(())
     }
 
     fn check_steadiness(&mut self, cases: &[Dungeon], time: Duration) -> Result<(), Error> {
@@ -156,24 +196,17 @@ impl Investigation {
         repeats: u32,
         time: Duration,
     ) -> Result<(u32, u32), Error> {
-        let started = self.judge.now();
+        let enough = self.elapsed() + self.budget / 60;
         let mut runs = 1;
         let mut failed_runs = 1;
         while runs <= repeats
-            && self.judge.now() - started < self.budget / 60
+            && self.elapsed() < enough
             && let Some(test) = unless_stopped(self.run(cases, time))?
         {
             runs += 1;
             failed_runs += u32::from(self.is_alike(&test));
         }
         Ok((runs, failed_runs))
-    }
-
-    fn hints(&mut self, shrunk: &TestRun) -> Result<Vec<&'static Mistake>, Stop> {
-        let Submission { max_side, timeout, .. } = self.judge.submission;
-        let probe = probe(max_side).map_err(Error::from)?;
-        let probed = self.run(&probe, timeout / 2)?;
-        Ok(hints(shrunk, &probed, max_side))
     }
 
     fn fails(&mut self, cases: &[Dungeon], time: Duration) -> Result<Option<TestRun>, Stop> {
@@ -191,9 +224,17 @@ impl Investigation {
         test.verdict() == self.verdict || (test.verdict().is_exhaustion() && self.scope.is_costly)
     }
 
+    fn elapsed(&self) -> Duration {
+        self.judge.now() - self.started
+    }
+
+    fn run_fully(&mut self, cases: &[Dungeon]) -> Result<TestRun, Stop> {
+        self.run(cases, self.judge.submission.timeout)
+    }
+
     /// A run that is cut short by the end of the step counts for nothing.
     fn run(&mut self, cases: &[Dungeon], time: Duration) -> Result<TestRun, Stop> {
-        let left = self.budget.mul_f64(self.share).saturating_sub(self.judge.now() - self.started);
+        let left = self.budget.mul_f64(self.share).saturating_sub(self.elapsed());
         if left.is_zero() {
             return Err(Stop::Time);
         }

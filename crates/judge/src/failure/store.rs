@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::Failure;
 use crate::answer::answer_file;
 use crate::cases::input_file;
@@ -15,7 +17,7 @@ const LATER: &str = "failure-";
 
 impl Failure {
     /// The files of a saved failure.
-    pub const FILES: [&str; 4] = [SHRUNK, "failure.ans", "failure.out", ORIGINAL];
+    pub const FILES: [&str; 5] = [SHRUNK, "failure.ans", "failure.out", "failure.err", ORIGINAL];
 
     /// Writes the files, and tells in which folder they are.
     pub fn save(&self, out: &Path) -> io::Result<PathBuf> {
@@ -23,6 +25,7 @@ impl Failure {
             input_file(&self.shrunk.cases),
             answer_file(self.shrunk.answers.iter().copied()),
             self.shrunk.judgement.output.clone(),
+            self.shrunk.run().stderr.clone(),
             input_file(&self.original.cases),
         ];
         let mut folder = out.to_owned();
@@ -34,22 +37,25 @@ impl Failure {
         Ok(folder)
     }
 
-    /// The inputs of all the failures that are saved in a folder, oldest first.
+    /// The inputs of all the failures that are saved in a folder or below it, oldest first.
     pub fn saved_inputs(out: &Path) -> io::Result<Vec<PathBuf>> {
-        let mut folders = vec![(0, out.to_owned())];
-        for entry in fs::read_dir(out)? {
-            let entry = entry?;
-            let number = |name: &str| name.strip_prefix(LATER)?.parse::<u64>().ok();
-            folders.extend(entry.file_name().to_str().and_then(number).zip(Some(entry.path())));
+        let age = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let number = name.strip_prefix(LATER).and_then(|it| it.parse::<u64>().ok());
+            (entry.file_type().is_dir(), number, name.into_owned())
+        };
+        let mut inputs = Vec::new();
+        for entry in WalkDir::new(out).min_depth(1).sort_by_key(age) {
+            let path = entry?.into_path();
+            if path.ends_with(SHRUNK) || path.ends_with(ORIGINAL) {
+                inputs.push(path);
+            }
         }
-        folders.sort();
-        let inputs =
-            folders.iter().flat_map(|(_, folder)| [SHRUNK, ORIGINAL].map(|it| folder.join(it)));
-        Ok(inputs.filter(|path| path.is_file()).collect())
+        Ok(inputs)
     }
 }
 
-fn save_if_free(folder: &Path, contents: &[Vec<u8>; 4]) -> io::Result<bool> {
+fn save_if_free(folder: &Path, contents: &[Vec<u8>; 5]) -> io::Result<bool> {
     if Failure::FILES.iter().any(|name| folder.join(name).exists()) {
         return Ok(false);
     }

@@ -88,6 +88,11 @@ impl Audit {
         }
     }
 
+    /// The mistakes that a test set with sides up to `max_side` has no room to show.
+    pub fn mistakes_beyond(max_side: usize) -> impl Iterator<Item = &'static Mistake> {
+        MISTAKES.iter().filter(move |mistake| mistake.needs_side > max_side)
+    }
+
     /// Starts a file, which every solver meets with fresh memory.
     pub fn start_file(&mut self) {
         self.make_up.files += 1;

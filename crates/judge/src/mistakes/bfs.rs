@@ -68,11 +68,6 @@ impl Bfs {
         Self { behaviour, step_limit: setup.step_limit, array: Array::empty() }
     }
 
-    fn keeps_state(&self) -> bool {
-        let Behaviour { clears_cells, clears_marks, clears_queue, .. } = self.behaviour;
-        !(clears_cells && clears_marks && clears_queue)
-    }
-
     /// Copies the cells into the array. Returns the size that it took them for, and its bounds.
     fn read(&mut self, case: &ModelCase) -> [Size; 2] {
         let size = Size::from_sides((self.behaviour.header)(case.size.sides()));
@@ -160,6 +155,11 @@ impl Model for Bfs {
         if self.keeps_state() {
             self.read(case);
         }
+    }
+
+    fn keeps_state(&self) -> bool {
+        let Behaviour { clears_cells, clears_marks, clears_queue, .. } = self.behaviour;
+        !(clears_cells && clears_marks && clears_queue)
     }
 
     fn depends_on_move_order(&self) -> bool {

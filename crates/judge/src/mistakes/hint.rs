@@ -37,41 +37,39 @@ pub(crate) fn probe(max_side: usize) -> Result<Vec<Dungeon>, Error> {
 
 /// The mistakes that best explain a shrunk failure and a run on the [`probe`].
 pub(crate) fn hints(failure: &TestRun, probed: &TestRun, max_side: usize) -> Vec<&'static Mistake> {
-    let cells = failure.cells();
-    if cells > MOST_CELLS || probed.run().verdict().is_some() {
+    if failure.cells() > MOST_CELLS {
         return Vec::new();
     }
-    let printed = lines(failure);
-    let printed_on_probe = lines(probed);
-    let agreement = |mistake: &Mistake, moves| {
-        let predict = |cases| predict(mistake, max_side, moves, cases).ok();
-        predict(&failure.cases)
-            .filter(|lines| failure.run().verdict().is_none() && *lines == printed)?;
-        Some(agreement(&predict(&probed.cases)?, &printed_on_probe, &probed.answers))
-    };
-    let best_agreement = |mistake: &Mistake| {
-        let try_all = cells <= FEW_CELLS && mistake.depends_on_move_order();
-        let orders = move_orders().take(if try_all { usize::MAX } else { 1 });
-        orders.filter_map(|moves| agreement(mistake, moves)).fold(0.0, f64::max)
-    };
-    let scores: Vec<_> = MISTAKES.iter().map(best_agreement).collect();
-    let best = scores.iter().copied().fold(LEAST_AGREEMENT, f64::max);
-    if scores.contains(&best) {
-        let scored = MISTAKES.iter().zip(scores);
-        return scored.filter_map(|(mistake, score)| (score == best).then_some(mistake)).collect();
+    let ends_well = |test: &TestRun| test.run().verdict().is_none();
+    if ends_well(failure) && ends_well(probed) {
+        let scores: Vec<_> =
+            MISTAKES.iter().map(|it| score(it, failure, probed, max_side)).collect();
+        let best = scores.iter().copied().fold(LEAST_AGREEMENT, f64::max);
+        if scores.contains(&best) {
+            let scored = MISTAKES.iter().zip(scores);
+            return scored.filter_map(|(it, score)| (score == best).then_some(it)).collect();
+        }
     }
-    let only_large_cases_fail = probed.verdict() == Verdict::Accepted;
-    let breaks_alike =
-        |mistake: &&Mistake| breaks_alike(mistake, max_side, &failure.cases, failure.verdict());
-    MISTAKES.iter().filter(|_| only_large_cases_fail).filter(breaks_alike).collect()
+    let explains = |mistake: &&Mistake| {
+        let fits_probe = probed.verdict() == Verdict::Accepted
+            || fits(predict(mistake, max_side, SIX_MOVES, &probed.cases).err(), probed.verdict());
+        fits_probe && breaks_alike(mistake, max_side, &failure.cases, failure.verdict())
+    };
+    MISTAKES.iter().filter(explains).collect()
 }
 
-fn lines(test: &TestRun) -> Vec<String> {
-    if test.verdict() == Verdict::Accepted {
-        return test.answers.iter().map(|&minutes| AnswerLine(minutes).to_string()).collect();
-    }
-    let text = String::from_utf8_lossy(&test.judgement.output);
-    text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect()
+/// How well the model agrees with the solver on the probe, or 0 if the evidence is against it.
+fn score(mistake: &Mistake, failure: &TestRun, probed: &TestRun, max_side: usize) -> f64 {
+    let printed = failure.printed_lines();
+    let printed_on_probe = probed.printed_lines();
+    let with_moves = |moves| {
+        predict(mistake, max_side, moves, &failure.cases).ok().filter(|lines| *lines == printed)?;
+        let predicted = predict(mistake, max_side, moves, &probed.cases).ok()?;
+        agreement(&predicted, &printed_on_probe, &probed.answers, mistake.is_exact())
+    };
+    let tries_all = failure.cells() <= FEW_CELLS && mistake.depends_on_move_order();
+    let orders = move_orders().take(if tries_all { usize::MAX } else { 1 });
+    orders.filter_map(with_moves).fold(0.0, f64::max)
 }
 
 fn predict(
@@ -83,18 +81,28 @@ fn predict(
     mistake.predict(Setup { moves, ..Setup::new(max_side) }, cases)
 }
 
-/// Of the cases that either gets wrong, the share on which both print the same.
-fn agreement(predicted: &[String], printed: &[String], answers: &[Option<u64>]) -> f64 {
-    let (mut either, mut same) = (0, 0);
+/// Of the cases that either gets wrong, the share on which both print the same. `None` if the
+/// solver is right where an exact model says that it cannot be.
+fn agreement(
+    predicted: &[String],
+    printed: &[String],
+    answers: &[Option<u64>],
+    is_exact: bool,
+) -> Option<f64> {
+    let mut either = 0;
+    let mut same = 0;
     for (case, &minutes) in answers.iter().enumerate() {
-        let right = AnswerLine(minutes).to_string();
-        let (predicted, printed) = (predicted.get(case), printed.get(case));
-        if predicted != Some(&right) || printed != Some(&right) {
+        let right = Some(&AnswerLine(minutes).to_string());
+        let [predicted, printed] = [predicted.get(case), printed.get(case)];
+        if is_exact && predicted != right && printed == right {
+            return None;
+        }
+        if predicted != right || printed != right {
             either += 1;
             same += u32::from(predicted == printed);
         }
     }
-    if either == 0 { 1.0 } else { f64::from(same) / f64::from(either) }
+    Some(if either == 0 { 1.0 } else { f64::from(same) / f64::from(either) })
 }
 
 /// The six moves, axis by axis: in any order of the axes, with either direction first on each.
@@ -108,18 +116,21 @@ fn move_orders() -> impl Iterator<Item = [Step; 6]> {
     })
 }
 
-/// Whether the model breaks down on the shrunk cases, and on nothing much smaller. Otherwise
-/// every failure at full size would look like an array that is too short.
-fn breaks_alike(mistake: &Mistake, max_side: usize, cases: &[Dungeon], verdict: Verdict) -> bool {
-    let breakdown = |cases: &[Dungeon]| predict(mistake, max_side, SIX_MOVES, cases).err();
-    let fits_verdict = match breakdown(cases) {
+fn fits(breakdown: Option<Breakdown>, verdict: Verdict) -> bool {
+    match breakdown {
         Some(Breakdown::Overflow) => {
             matches!(verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
         }
         Some(Breakdown::Explosion) => verdict.is_exhaustion(),
         None => false,
-    };
-    fits_verdict && {
+    }
+}
+
+/// Whether the model breaks down on the shrunk cases, and on nothing much smaller. Otherwise
+/// every failure at full size would look like an array that is too short.
+fn breaks_alike(mistake: &Mistake, max_side: usize, cases: &[Dungeon], verdict: Verdict) -> bool {
+    let breakdown = |cases: &[Dungeon]| predict(mistake, max_side, SIX_MOVES, cases).err();
+    fits(breakdown(cases), verdict) && {
         let scope = Scope { largest: cube(max_side), is_costly: true };
         let fails = |cases: &[Dungeon]| Ok::<_, Infallible>(breakdown(cases).map(drop));
         let (smallest, _) = shrink((cases.to_vec(), ()), scope, fails);

@@ -47,11 +47,6 @@ impl Model for fn(&ModelCase) -> Printed {
 }
 
 impl Mistake {
-    /// Those that a test set with sides up to `max_side` has no room to show.
-    pub fn beyond(max_side: usize) -> impl Iterator<Item = &'static Self> {
-        MISTAKES.iter().filter(move |mistake| mistake.needs_side > max_side)
-    }
-
     /// Starts a solver with this mistake on a file.
     fn start(&self, setup: Setup) -> MistakenSolver {
         let model: Box<dyn Model> = match self.cause {
@@ -75,6 +70,12 @@ impl Mistake {
 
     fn depends_on_move_order(&self) -> bool {
         self.start(Setup::new(2)).model.depends_on_move_order()
+    }
+
+    /// Whether every solver with this mistake errs where the model does.
+    fn is_exact(&self) -> bool {
+        let model = self.start(Setup::new(2)).model;
+        !model.depends_on_move_order() && !model.keeps_state()
     }
 }
 

@@ -18,6 +18,11 @@ pub(super) trait Model {
     /// Takes a case on which the mistake cannot show, for what that leaves in memory.
     fn pass_over(&mut self, _case: &ModelCase) {}
 
+    /// Whether its answers depend on what earlier cases left in memory.
+    fn keeps_state(&self) -> bool {
+        false
+    }
+
     /// Whether its answers depend on the order of its moves, which a right solver's do not.
     fn depends_on_move_order(&self) -> bool {
         false

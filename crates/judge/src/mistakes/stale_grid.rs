@@ -69,6 +69,10 @@ impl Model for StaleGrid {
         self.unsearched = Some(case.start);
     }
 
+    fn keeps_state(&self) -> bool {
+        true
+    }
+
     fn depends_on_move_order(&self) -> bool {
         true
     }

@@ -72,7 +72,7 @@ fn the_suite_catches_every_mistake_that_its_sides_have_room_for() {
         assert_eq!(audit.make_up().longest_sides, [max_side; 3]);
         let uncaught = audit.results().filter(|it| !matches!(it.1, Detection::Caught { .. }));
         let uncaught: Vec<_> = uncaught.map(|(mistake, _)| mistake.name).collect();
-        let beyond: Vec<_> = Mistake::beyond(max_side).map(|mistake| mistake.name).collect();
+        let beyond: Vec<_> = Audit::mistakes_beyond(max_side).map(|mistake| mistake.name).collect();
         assert_eq!(uncaught, beyond, "sides up to {max_side}");
     }
 }

@@ -11,22 +11,27 @@ use super::system;
 /// The signal that was caught, or 0.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// From now on, Ctrl-C and `kill` end every run with an error, and spare us.
-pub fn catch_interrupts() -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
+/// Ctrl-C and `kill`.
+pub struct Interrupts;
+
+impl Interrupts {
+    /// From now on, they end every run with an error, and spare us.
+    pub fn catch() -> io::Result<()> {
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// Whether an interrupt has been caught.
-pub fn interrupted() -> bool {
-    CAUGHT.load(Ordering::Relaxed) != 0
-}
+    /// Whether one has been caught.
+    pub fn caught() -> bool {
+        CAUGHT.load(Ordering::Relaxed) != 0
+    }
 
-/// Dies of the interrupt that was caught, if any, so that a shell loop around us stops too.
-pub fn resume_interrupt() {
-    if interrupted() {
-        system::die_of(CAUGHT.load(Ordering::Relaxed) as i32);
+    /// Dies of the one that was caught, if any, so that a shell loop around us stops too.
+    pub fn resume() {
+        if Self::caught() {
+            system::die_of(CAUGHT.load(Ordering::Relaxed) as i32);
+        }
     }
 }

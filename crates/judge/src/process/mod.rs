@@ -26,8 +26,8 @@ std::cfg_select! {
     }
 }
 
-pub use interrupt::{catch_interrupts, interrupted, resume_interrupt};
+pub use interrupt::Interrupts;
 pub use program::Program;
-pub use run::{Ending, Limits, Run};
-pub use runner::{RunError, Runner};
+pub(crate) use run::{Ending, Limits, Run};
+pub(crate) use runner::{RunError, Runner};
 pub use supervisor::supervise_if_asked;

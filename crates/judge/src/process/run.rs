@@ -9,7 +9,7 @@ use crate::Verdict;
 
 /// What one run may use. A program that exceeds a limit is killed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits {
+pub(crate) struct Limits {
     /// Wall time.
     pub time: Duration,
     /// Resident bytes of all its processes together.
@@ -76,6 +76,20 @@ impl Run {
             Ending::OutOfMemory => Some(Verdict::MemoryLimitExceeded),
             Ending::Flooded => Some(Verdict::OutputLimitExceeded),
         }
+    }
+
+    /// Its exit status, if it ended by itself.
+    pub fn status(&self) -> Option<i32> {
+        match self.ending {
+            Ending::Exited(status) => Some(status),
+            Ending::Exception(code) => Some(code as i32),
+            _ => None,
+        }
+    }
+
+    /// The signal that ended it, unless that was ours.
+    pub fn signal(&self) -> Option<i32> {
+        if let Ending::Signalled(signal) = self.ending { Some(signal) } else { None }
     }
 
     /// Completes the sentence "The program …".

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use serde::de::DeserializeOwned;
 
 use super::supervisor::{FLAG, HEARTBEAT, Request, send};
-use super::{Limits, Program, Run, interrupted, system};
+use super::{Interrupts, Limits, Program, Run, system};
 
 /// Why there was no run to judge.
 #[derive(Debug, thiserror::Error)]
@@ -32,14 +32,14 @@ pub enum RunError {
 
 impl From<io::Error> for RunError {
     fn from(error: io::Error) -> Self {
-        if interrupted() { Self::Interrupted } else { Self::Supervisor(error) }
+        if Interrupts::caught() { Self::Interrupted } else { Self::Supervisor(error) }
     }
 }
 
 /// Runs one program at a time. The executable's `main` must begin with
 /// [`supervise_if_asked`](super::supervise_if_asked).
 #[derive(Debug)]
-pub struct Runner {
+pub(crate) struct Runner {
     // Fields are dropped in order: the pipes close, which ends the supervisor, and then we wait.
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
@@ -49,7 +49,7 @@ pub struct Runner {
 
 impl Runner {
     /// Starts a supervisor.
-    pub fn new() -> Result<Self, RunError> {
+    pub(crate) fn new() -> Result<Self, RunError> {
         /// On macOS a new pipe is inheritable for a moment, and another supervisor that got it
         /// would keep it open.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -73,12 +73,12 @@ impl Runner {
     }
 
     /// A temporary folder that goes away with the runner, even if this process is killed.
-    pub fn scratch(&self) -> &Path {
+    pub(crate) fn scratch(&self) -> &Path {
         &self.scratch
     }
 
     /// Runs `program` from the file `stdin` to the file `stdout`, which is created or emptied.
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         program: &Program,
         stdin: &Path,
@@ -100,7 +100,7 @@ impl Runner {
     }
 
     fn receive<T: DeserializeOwned>(&mut self) -> Result<Result<T, String>, RunError> {
-        while !interrupted() {
+        while !Interrupts::caught() {
             let mut line = Vec::new();
             if self.replies.read_until(b'\n', &mut line)? == 0 {
                 return Err(io::Error::other("the supervisor was killed").into());

@@ -17,7 +17,7 @@ use wait4::Wait4;
 
 use super::excerpt::Excerpt;
 use super::system::{self, ProcessTree};
-use super::{Ending, Limits, Program, Run, catch_interrupts, interrupted};
+use super::{Ending, Interrupts, Limits, Program, Run};
 
 /// The argument that turns the executable into a supervisor.
 pub(super) const FLAG: &str = "--supervise-solvers";
@@ -54,7 +54,7 @@ pub fn supervise_if_asked() -> Option<ExitCode> {
 
 fn serve() -> io::Result<()> {
     let scratch = system::prepare()
-        .and_then(|()| catch_interrupts())
+        .and_then(|()| Interrupts::catch())
         .and_then(|()| tempfile::Builder::new().prefix("dungeon-").tempdir());
     let greeting = scratch.as_ref().map(|folder| folder.path().as_os_str());
     send(io::stdout(), &greeting.map_err(ToString::to_string))?;
@@ -113,7 +113,7 @@ impl Running {
         let (usage, wall) = loop {
             match ended.recv_timeout(CHECK_EVERY) {
                 Ok((usage, wall)) => break (usage?, wall),
-                Err(RecvTimeoutError::Timeout) if !interrupted() => {}
+                Err(RecvTimeoutError::Timeout) if !Interrupts::caught() => {}
                 Err(_) => return Err(io::ErrorKind::Interrupted.into()),
             }
             io::stdout().write_all(HEARTBEAT)?;

@@ -41,10 +41,12 @@ impl<T, E> Shrinker<'_, T, E> {
         let limit = self.scope.largest.sides();
         let lines = (0..3).flat_map(|axis| [0, 7].map(|end| across(line(axis, limit[axis]), end)));
         self.start_from(lines.flatten().collect())?;
-        let ladders: [&dyn Fn(usize) -> Option<Dungeon>; 4] = [
+        // Open space comes first: where it makes a solver slow, it does so with the fewest cells.
+        let ladders: [&dyn Fn(usize) -> Option<Dungeon>; 5] = [
+            &|cells| across(roundest(cells, [1, limit[1], limit[2]]), 0),
+            &|cells| across(roundest(cells, limit), 0),
             &|cells| labyrinth(flattest(cells, limit)),
             &|cells| labyrinth(roundest(cells, limit)),
-            &|cells| across(roundest(cells, limit), 0),
             &|cells| walled_in(&outwards(roundest(cells, limit))?),
         ];
         for rung in ladders {

@@ -1,7 +1,8 @@
 //! How many cases to hand a solver at once.
 //!
 //! Large batches spread the cost of starting a process, but must stay well inside the timeout.
-//! A solver's time may follow the number of cases or the number of cells, so both have a cap.
+//! The time to start up is paid once, and is kept apart from that of the cases. The latter
+//! may follow the number of cases or the number of cells, so both have a cap.
 //! The caps grow with what has been seen to be quick, and never again to what was too slow.
 
 use std::time::Duration;
@@ -25,6 +26,8 @@ pub(super) struct BatchSizer {
     timeout: Duration,
     /// The quickest run so far, which stands for the time to start up.
     start_up: Duration,
+    /// The fewest cases and the fewest cells that a run has had.
+    least: Load,
     caps: Load,
     ceilings: Load,
 }
@@ -32,7 +35,8 @@ pub(super) struct BatchSizer {
 impl BatchSizer {
     pub(super) fn new(timeout: Duration, max_side: usize) -> Self {
         let caps = [8.0, 2.0 * (max_side as f64).powi(3)];
-        Self { timeout, start_up: timeout, caps, ceilings: [f64::INFINITY; 2] }
+        let unknown = [f64::INFINITY; 2];
+        Self { timeout, start_up: timeout, least: unknown, caps, ceilings: unknown }
     }
 
     /// The first of `cases` that fit in a batch: at least one.
@@ -53,8 +57,11 @@ impl BatchSizer {
         if work > 2.0 * aim {
             self.lower(batch, aim / work);
         } else if work < aim / 2.0 {
-            let growth = (aim / wall.as_secs_f64()).clamp(2.0, FASTEST_GROWTH);
             for (kind, amount) in load(batch).into_iter().enumerate() {
+                // The quickest run did some work too. That is negligible only beside a far larger batch.
+                self.least[kind] = self.least[kind].min(amount);
+                let cost = if amount >= 4.0 * self.least[kind] { work } else { wall.as_secs_f64() };
+                let growth = (aim / cost).clamp(2.0, FASTEST_GROWTH);
                 self.caps[kind] = self.caps[kind].max(amount * growth).min(self.ceilings[kind]);
             }
         }
@@ -106,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_slow_start_does_not_keep_batches_small() {
-        assert!(runs(1.0, 1e-6, 1e-8).len() <= 20);
+        assert!(runs(1.0, 1e-6, 1e-8).len() <= 12);
     }
 
     #[test]

@@ -1,14 +1,19 @@
 //! Expected answers and cases that come from the user's own commands.
 
+use std::convert::Infallible;
 use std::io;
+use std::ops::ControlFlow::Continue;
 use std::time::Duration;
 
 use dungeon_core::Dungeon;
+use dungeon_engine::internal::map_cases;
+use dungeon_engine::{Event, Input, Options};
 
 use crate::answer::read_answers;
 use crate::cases::{cube, fits, input_file, reference_minutes};
 use crate::error::Error;
 use crate::judge::{Judge, Submission, TestRun};
+use crate::process::Program;
 
 /// A source of expected answers.
 #[derive(Clone, Debug)]
@@ -17,8 +22,13 @@ pub enum Oracle {
     Engine,
     /// The reference solver.
     Reference,
-    /// The user's command line.
-    Command(String),
+    /// The user's own solver.
+    Command {
+        /// As the user typed it.
+        name: String,
+        /// What to run.
+        program: Program,
+    },
 }
 
 impl Oracle {
@@ -40,13 +50,13 @@ impl Oracle {
                 let answers = cases.iter().map(reference_minutes).collect();
                 Ok((judge.test_against(cases, answers, timeout, Error::Engine)?, Duration::ZERO))
             }
-            Self::Command(command) => {
+            Self::Command { name, program } => {
                 let role = "reference";
                 let started = judge.now();
                 let read = |output: Vec<u8>| all_answers(&output, cases.len());
-                let answers = judge.run_helper(role, command, &input_file(cases), read)?;
+                let answers = judge.run_helper(role, name, program, &input_file(cases), read)?;
                 let time = judge.now() - started;
-                let blame = |problem| Error::Helper { role, command: command.clone(), problem };
+                let blame = |problem| Error::Helper { role, command: name.clone(), problem };
                 Ok((judge.test_against(cases, answers, timeout, blame)?, time))
             }
         }
@@ -61,12 +71,25 @@ fn all_answers(output: &[u8], cases: usize) -> Result<Vec<Option<u64>>, String> 
     }
 }
 
+fn read_cases(text: Vec<u8>) -> Result<Vec<Dungeon>, dungeon_engine::Error> {
+    let mut options = Options::default();
+    options.threads = 1;
+    let mut cases = Vec::new();
+    let keep = |event| {
+        if let Event::Case { value, .. } = event {
+            cases.push(value);
+        }
+        Continue::<Infallible>(())
+    };
+    map_cases(Input::from_bytes(text), &options, |_, case| case.try_clone(), keep).map(|_| cases)
+}
+
 /// The cases that one run of the user's generator prints.
 pub(super) fn generate(judge: &mut Judge, command: &str) -> Result<Vec<Dungeon>, Error> {
     let max_side = judge.submission.max_side;
-    judge.run_helper("generator", command, &[], |output| {
-        let cases = dungeon_core::parse(&String::from_utf8_lossy(&output))
-            .map_err(|fault| format!("printed an invalid file: {fault}"))?;
+    judge.run_helper("generator", command, &Program::shell(command), &[], |output| {
+        let cases =
+            read_cases(output).map_err(|error| format!("printed an invalid file: {error}"))?;
         match cases.iter().map(Dungeon::size).find(|&size| !fits(size, cube(max_side))) {
             Some(size) => Err(format!("printed the size {size}; sides end at {max_side}")),
             None if cases.is_empty() => Err("printed no case".to_owned()),

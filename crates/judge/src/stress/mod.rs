@@ -13,14 +13,20 @@ mod tests;
 mod worker;
 
 use std::num::NonZero;
+use std::thread;
 use std::time::Duration;
 
-pub use coverage::Coverage;
+use coverage::Coverage;
 use dungeon_generate::Family;
 pub use helpers::Oracle;
+use serde::{Serialize, Serializer};
 
+use crate::Verdict;
 use crate::error::Error;
 use crate::judge::{Judge, Submission, TestRun};
+use crate::threads::map_on_threads;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// What to try, and for how long.
 #[derive(Clone, Debug)]
@@ -33,7 +39,8 @@ pub struct Plan {
     pub oracle: Oracle,
     /// The source of every random choice.
     pub seed: u64,
-    /// No run starts after this time.
+    /// No run starts after this time. With neither this nor a count, the test takes
+    /// 10 s, or as long as the landmarks need.
     pub time: Option<Duration>,
     /// The number of cases, for all shards together.
     pub count: Option<u64>,
@@ -43,27 +50,78 @@ pub struct Plan {
     pub jobs: NonZero<usize>,
 }
 
-/// What a stress test found.
-#[derive(Debug, Default)]
+impl Plan {
+    /// How long the test is meant to take, unless only a count ends it.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time.or(self.count.is_none().then_some(DEFAULT_TIME))
+    }
+
+    /// Whether a solver passes only if every landmark was run.
+    fn needs_every_landmark(&self) -> bool {
+        let has_own_cases = self.family.is_some() || self.generator.is_some();
+        !has_own_cases && self.time.is_none() && self.count.is_none() && self.shard.1 == 1
+    }
+
+    /// Calls `test` for each solver, with a plan that has its share of the jobs. Solvers are tested
+    /// side by side only as far as each gets a core, so that none makes another run out of time.
+    pub fn for_each<S: Sync, R: Send + Sync>(
+        &self,
+        solvers: &[S],
+        test: impl Fn(usize, &S, &Plan) -> R + Sync,
+    ) -> Result<Vec<R>, Error> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = self.jobs.get().min(cores).min(solvers.len()).max(1);
+        let jobs =
+            if threads == 1 { self.jobs.get() } else { self.jobs.get().min(cores) / threads };
+        let plan = Self { jobs: NonZero::new(jobs).unwrap_or(self.jobs), ..self.clone() };
+        map_on_threads(0..threads, solvers, |_, index, solver| test(index, solver, &plan))
+    }
+}
+
+/// What a stress test found. It serialises as fields of the JSON report.
+#[derive(Debug, Default, Serialize)]
 pub struct StressResult {
+    /// How long it took.
+    #[serde(rename = "seconds", serialize_with = "as_seconds")]
+    pub elapsed: Duration,
     /// The cases that passed.
     pub coverage: Coverage,
-    /// How long it took.
-    pub elapsed: Duration,
+    /// The landmarks that were left out, in whole or in part.
+    pub not_tried: Vec<String>,
     /// The family or landmark in which a batch failed, and that batch.
+    #[serde(skip)]
     pub failed: Option<(String, TestRun)>,
 }
 
+fn as_seconds<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_f64(time.as_secs_f64())
+}
+
+impl StressResult {
+    /// `None` if nothing failed, but too little was tried for AC.
+    pub fn verdict(&self, plan: &Plan) -> Option<Verdict> {
+        if let Some((_, failed)) = &self.failed {
+            return Some(failed.verdict());
+        }
+        let is_enough = self.not_tried.is_empty() || !plan.needs_every_landmark();
+        (self.coverage.cases > 0 && is_enough).then_some(Verdict::Accepted)
+    }
+}
+
 impl Submission {
-    /// Tests the solver, and tells `progress` of each batch that passes. An interrupt ends it early.
+    /// Tests the solver. `progress` is told how many cases have passed so far. An interrupt ends
+    /// the test early.
     pub fn stress(
         &self,
         plan: &Plan,
-        progress: &(dyn Fn(&Coverage) + Sync),
+        progress: &(dyn Fn(u64) + Sync),
     ) -> Result<StressResult, Error> {
         match (0..plan.jobs.get()).map(|_| Judge::new(self.clone())).collect() {
             Ok(judges) => worker::stress(judges, plan, progress),
-            Err(error) if error.is_interrupt() => Ok(StressResult::default()),
+            Err(error) if error.is_interrupt() => {
+                let not_tried = plan::landmark_names(self.max_side)?;
+                Ok(StressResult { not_tried, ..StressResult::default() })
+            }
             Err(error) => Err(error),
         }
     }

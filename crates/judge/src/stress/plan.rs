@@ -12,7 +12,7 @@ use dungeon_generate::{Error, Family, Generator, Sizes};
 use super::Plan;
 use crate::cases::cube;
 use crate::shapes::{generator, tiny};
-use crate::suite::{drawn_families, landmarks};
+use crate::suite::{TestFile, drawn_families, landmarks};
 
 /// The limits on the sides in the early stages of a round.
 const STAGE_SIDES: [usize; 4] = [3, 5, 9, 16];
@@ -25,6 +25,8 @@ const LONGEST_FILES: [u64; 2] = [6400, 960_000];
 pub(super) struct PlannedFile {
     pub(super) name: String,
     pub(super) contents: Contents,
+    /// Whether it is one of the suite's landmarks, with all its cases.
+    pub(super) is_landmark: bool,
 }
 
 pub(super) enum Contents {
@@ -35,6 +37,15 @@ pub(super) enum Contents {
 }
 
 impl PlannedFile {
+    fn new(name: impl ToString, contents: Contents) -> Self {
+        Self { name: name.to_string(), contents, is_landmark: false }
+    }
+
+    /// Whether its purpose is to be one long file.
+    pub(super) fn is_best_whole(&self) -> bool {
+        self.name == "thousands-of-cases"
+    }
+
     /// Whether the rest of it may be skipped to make room for other kinds of file. A family that
     /// lists its cases in order must have no gaps, and the user's cases are all wanted.
     pub(super) fn may_be_cut(&self) -> bool {
@@ -49,6 +60,7 @@ impl PlannedFile {
     pub(super) fn truncate(&mut self, most: u64) -> u64 {
         match &mut self.contents {
             Contents::Ready(cases) => {
+                self.is_landmark &= cases.len() as u64 <= most;
                 cases.truncate(most.try_into().unwrap_or(usize::MAX));
                 cases.len() as u64
             }
@@ -68,11 +80,12 @@ pub(super) fn files(plan: &Plan, max_side: usize) -> Result<PlannedFiles, Error>
     let seed = plan.seed;
     Ok(match (&plan.generator, plan.family) {
         (None, None) => {
-            let ready = |name, cases| PlannedFile { name, contents: Contents::Ready(cases) };
-            let landmarks =
-                landmarks(max_side, seed).map(move |file| file.map(|f| ready(f.name, f.cases)));
+            let landmarks = landmarks(max_side, seed).map(|file| {
+                let TestFile { name, cases } = file?;
+                Ok(PlannedFile { name, contents: Contents::Ready(cases), is_landmark: true })
+            });
             let all_tiny = std::iter::once_with(move || {
-                tiny(8, max_side).map(|cases| ready("all-up-to-8-cells".to_owned(), cases))
+                Ok(PlannedFile::new("all-up-to-8-cells", Contents::Ready(tiny(8, max_side)?)))
             });
             let round = move |number| round(drawn_families().collect(), max_side, seed, number);
             Box::new(landmarks.chain(round(0)).chain(all_tiny).chain((1..).flat_map(round)))
@@ -88,6 +101,12 @@ pub(super) fn files(plan: &Plan, max_side: usize) -> Result<PlannedFiles, Error>
         }
         (Some(command), _) => Box::new(commands(command.clone(), seed)),
     })
+}
+
+/// The names of the landmarks, in order.
+pub(super) fn landmark_names(max_side: usize) -> Result<Vec<String>, Error> {
+    // From a side of 3 on there is room for all of them, and small ones are quick to make.
+    landmarks(max_side.min(3), 0).map(|file| Ok(file?.name)).collect()
 }
 
 fn round(
@@ -112,8 +131,8 @@ fn round(
         for generator in families.iter().flat_map(|&it| generator(it, sizes, random.bits())) {
             // Now and then a case has a file to itself.
             let count = if (files.len() as u64 + number) % 11 == 10 { 1 } else { count.max(1) };
-            let name = generator.recipe().family.to_string();
-            files.push(Ok(PlannedFile { name, contents: Contents::Drawn(generator, 1..=count) }));
+            let family = generator.recipe().family;
+            files.push(Ok(PlannedFile::new(family, Contents::Drawn(generator, 1..=count))));
         }
     }
     files.into_iter()
@@ -124,7 +143,7 @@ fn in_order(generator: Generator, count: u64) -> impl Iterator<Item = Result<Pla
     let [length, _] = LONGEST_FILES;
     (1..=count).step_by(length as usize).map(move |first| {
         let contents = Contents::Drawn(generator.clone(), first..=count.min(first + length - 1));
-        Ok(PlannedFile { name: generator.recipe().family.to_string(), contents })
+        Ok(PlannedFile::new(generator.recipe().family, contents))
     })
 }
 
@@ -138,6 +157,6 @@ fn commands(command: String, mut seed: u64) -> impl Iterator<Item = Result<Plann
             line
         };
         let lines = (0..outputs).map(|_| next_line()).collect();
-        Ok(PlannedFile { name: "generator".to_owned(), contents: Contents::Commands(lines) })
+        Ok(PlannedFile::new("generator", Contents::Commands(lines)))
     })
 }

@@ -3,7 +3,6 @@
 use dungeon_core::Dungeon;
 
 use super::*;
-use crate::Verdict;
 use crate::cases::total_cells;
 use crate::executor::{Fake, FakeRun};
 
@@ -32,6 +31,25 @@ fn a_batch_that_is_too_slow_by_its_size_is_split_and_not_blamed() {
         timed(&plan(), |cases| 0.01 + total_cells(cases).saturating_sub(20_000) as f64 / 20_000.0);
     assert!(result.failed.is_none());
     assert!(result.coverage.split_batches > 0);
+}
+
+#[test]
+fn a_slow_start_does_not_spare_a_solver_the_longest_file() {
+    let plan = Plan { time: None, ..plan() };
+    let judge = Fake::judge(|cases| FakeRun::right(&cases[..cases.len().min(2999)], 1.5));
+    let result = worker::stress(vec![judge], &plan, &|_| {}).unwrap();
+    assert_eq!(result.verdict(&plan), Some(Verdict::WrongAnswer));
+
+    let right = timed(&plan, |_| 1.5);
+    assert_eq!((right.verdict(&plan), &right.not_tried[..]), (Some(Verdict::Accepted), &[][..]));
+}
+
+#[test]
+fn what_a_limit_leaves_out_is_named_and_nothing_is_no_pass() {
+    let short = timed(&plan(), |_| 1.5);
+    assert!(short.not_tried.contains(&"thousands-of-cases".into()));
+    let empty = Plan { count: Some(3), shard: (5, 5), ..plan() };
+    assert_eq!(timed(&empty, |_| 0.1).verdict(&empty), None);
 }
 
 #[test]

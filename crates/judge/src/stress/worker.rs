@@ -1,18 +1,19 @@
 //! The threads of a stress test, and what they share.
 
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
-use std::thread;
 use std::time::Instant;
+use std::{iter, mem};
 
 use dungeon_core::Dungeon;
 
 use super::batch_size::BatchSizer;
-use super::plan::{Contents, PlannedFile, PlannedFiles, files};
-use super::{Coverage, Plan, StressResult, helpers, overload};
+use super::plan::{Contents, PlannedFile, PlannedFiles, files, landmark_names};
+use super::{Coverage, Oracle, Plan, StressResult, helpers, overload};
 use crate::Verdict;
 use crate::error::Error;
 use crate::judge::{Judge, Submission, TestRun};
 use crate::shapes::drawn;
+use crate::threads::on_threads;
 
 /// No file gets more than this part of the time, so that a slow solver meets many kinds.
 const PARTS_OF_TIME: u32 = 12;
@@ -24,7 +25,7 @@ const PARTS_OF_COUNT: u64 = 16;
 pub(super) fn stress(
     mut judges: Vec<Judge>,
     plan: &Plan,
-    progress: &(dyn Fn(&Coverage) + Sync),
+    progress: &(dyn Fn(u64) + Sync),
 ) -> Result<StressResult, Error> {
     let Submission { timeout, max_side, .. } = judges[0].submission;
     let (shard, shards) = plan.shard;
@@ -35,25 +36,22 @@ pub(super) fn stress(
         left: plan.count.map_or(u64::MAX, share),
         sizer: BatchSizer::new(timeout, max_side),
         coverage: Coverage::default(),
+        not_tried: landmark_names(max_side)?,
         end: None,
     });
     let started = judges[0].now();
     let machine = RwLock::default();
-    thread::scope(|scope| {
-        for judge in &mut judges {
-            let mut worker =
-                Worker { judge, plan, progress, started, state: &state, machine: &machine };
-            scope.spawn(move || worker.work());
-        }
-    });
+    on_threads(judges.iter_mut(), |judge| {
+        Worker { judge, plan, progress, started, state: &state, machine: &machine }.work();
+    })?;
 
-    let SharedState { coverage, end, .. } =
+    let SharedState { coverage, not_tried, end, .. } =
         state.into_inner().unwrap_or_else(PoisonError::into_inner);
     let failed = match end.map(|(_, result)| result).transpose() {
         Err(error) if error.is_interrupt() => None,
         failed => failed?,
     };
-    Ok(StressResult { coverage, elapsed: judges[0].now() - started, failed })
+    Ok(StressResult { coverage, not_tried, elapsed: judges[0].now() - started, failed })
 }
 
 /// The name of a file and the batch of it that failed, or trouble of our own.
@@ -66,6 +64,7 @@ struct SharedState {
     left: u64,
     sizer: BatchSizer,
     coverage: Coverage,
+    not_tried: Vec<String>,
     /// What ended the test, and the number of its file. The earliest wins, however threads race.
     end: Option<(u64, End)>,
 }
@@ -73,7 +72,7 @@ struct SharedState {
 struct Worker<'a> {
     judge: &'a mut Judge,
     plan: &'a Plan,
-    progress: &'a (dyn Fn(&Coverage) + Sync),
+    progress: &'a (dyn Fn(u64) + Sync),
     started: Instant,
     state: &'a Mutex<SharedState>,
     /// Held for writing by a worker that needs to time the solver undisturbed.
@@ -100,22 +99,34 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Whether to leave the file with this number. The first is tried however short the time is.
-    fn is_over(&self, state: &SharedState, number: u64) -> bool {
-        let elapsed = self.judge.now() - self.started;
-        state.end.as_ref().is_some_and(|(earlier, _)| *earlier <= number)
-            || (number > 0 && self.plan.time.is_some_and(|time| elapsed >= time))
+    /// Whether the test has ended in the file with this number, or in an earlier one.
+    fn has_ended(&self, number: u64) -> bool {
+        self.state().end.as_ref().is_some_and(|(earlier, _)| *earlier <= number)
     }
 
+    fn is_time_up(&self) -> bool {
+        self.plan.time_limit().is_some_and(|time| self.judge.now() - self.started >= time)
+    }
+
+    /// Whether all of a file is run, however long that takes.
+    fn is_required(&self, file: &PlannedFile) -> bool {
+        file.is_landmark && self.plan.time.is_none()
+    }
+
+    /// The next file and its number. The first is tried however short the time is.
     fn take(&self) -> Option<(u64, Result<PlannedFile, Error>)> {
         let mut state = self.state();
-        let number = state.taken;
-        if state.left == 0 || state.end.is_some() || self.is_over(&state, number) {
+        if state.left == 0 || state.end.is_some() {
             return None;
         }
+        let number = state.taken;
         state.taken += 1;
         let mut file = state.files.next()?;
         if let Ok(file) = &mut file {
+            if number > 0 && self.is_time_up() && !self.is_required(file) {
+                state.files = Box::new(iter::empty());
+                return None;
+            }
             let fair = self.plan.count.map_or(u64::MAX, |count| count.div_ceil(PARTS_OF_COUNT));
             let most = if file.may_be_cut() { state.left.min(fair) } else { state.left };
             state.left -= file.truncate(most);
@@ -124,20 +135,29 @@ impl<'a> Worker<'a> {
     }
 
     fn feed(&mut self, number: u64, file: PlannedFile) -> Result<(), Error> {
-        let allowance = self.plan.time.filter(|_| file.may_be_cut() && self.plan.count.is_none());
+        let is_required = self.is_required(&file);
+        let allowance =
+            self.plan.time_limit().filter(|_| file.may_be_cut() && self.plan.count.is_none());
+        // The user's reference has a time limit too, and breaking that would end the test.
+        let mut try_whole =
+            file.is_best_whole() && !matches!(self.plan.oracle, Oracle::Command { .. });
         let cases = self.make(file.contents)?;
         let started = self.judge.now();
         let mut rest = &cases[..];
         while !rest.is_empty() {
-            let batch = self.state().sizer.batch(rest);
+            let batch =
+                if mem::take(&mut try_whole) { rest } else { self.state().sizer.batch(rest) };
             if self.try_batch(number, &file.name, batch)? {
                 rest = &rest[batch.len()..];
             }
             let spent = self.judge.now() - started;
             let has_had_enough = allowance.is_some_and(|time| spent > time / PARTS_OF_TIME);
-            if has_had_enough || self.is_over(&self.state(), number) {
+            if self.has_ended(number) || (!is_required && (has_had_enough || self.is_time_up())) {
                 break;
             }
+        }
+        if rest.is_empty() && file.is_landmark {
+            self.state().not_tried.retain(|name| *name != file.name);
         }
         Ok(())
     }
@@ -146,7 +166,7 @@ impl<'a> Worker<'a> {
     fn try_batch(&mut self, number: u64, name: &str, batch: &[Dungeon]) -> Result<bool, Error> {
         let (test, oracle_time) = {
             let _alongside_others = self.machine.read();
-            if self.state().end.as_ref().is_some_and(|(earlier, _)| *earlier < number) {
+            if self.has_ended(number) {
                 return Ok(false);
             }
             self.plan.oracle.timed_test(self.judge, batch)?
@@ -155,7 +175,7 @@ impl<'a> Worker<'a> {
             let mut state = self.state();
             state.sizer.passed(batch, test.run().wall.max(oracle_time));
             state.coverage.add(name, &test);
-            (self.progress)(&state.coverage);
+            (self.progress)(state.coverage.cases);
             return Ok(true);
         }
         if !test.verdict().is_exhaustion() {
@@ -197,7 +217,7 @@ impl<'a> Worker<'a> {
             more.truncate(state.left.try_into().unwrap_or(usize::MAX));
             state.left -= more.len() as u64;
             cases.extend(more);
-            if state.left == 0 || self.is_over(&state, u64::MAX) {
+            if state.left == 0 || state.end.is_some() || self.is_time_up() {
                 break;
             }
         }

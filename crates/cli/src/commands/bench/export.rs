@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use dungeon_judge::internal::BenchReport;
 
-use super::report::Report;
 use super::{chart, table};
-use crate::output::{Output, is_same_place};
+use crate::output::{Output, Outputs};
 use crate::source::Source;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Paths {
@@ -26,10 +27,14 @@ pub(super) struct Paths {
     export_svg: Option<PathBuf>,
 }
 
-type Render = fn(&Report) -> Result<Vec<u8>>;
+type Render = fn(&BenchReport) -> Result<Vec<u8>>;
 
 /// Opened before the first run, so that a bad path does not cost a whole benchmark.
-pub(super) struct Exports(Vec<(Output, Render)>);
+pub(super) struct Exports {
+    files: Vec<(Output, Render)>,
+    /// Whether the first is the JSON report, and would replace the baseline.
+    replaces_baseline: bool,
+}
 
 impl Paths {
     fn all(&self) -> impl Iterator<Item = (&Path, Render)> {
@@ -46,22 +51,30 @@ impl Paths {
         self.all().any(|(path, _)| path == "-")
     }
 
-    pub(super) fn open(&self, inputs: &[Source]) -> Result<Exports> {
-        let exports = self.all().enumerate().map(|(place, (path, render))| {
-            let is_taken = self.all().take(place).any(|(other, _)| is_same_place(path, other));
-            ensure!(!is_taken, "two exports cannot both go to {}", path.display());
-            Ok((Output::create(Some(path), inputs)?, render))
-        });
-        Ok(Exports(exports.collect::<Result<_>>()?))
+    /// None may replace an input, and only the JSON report may replace the baseline.
+    pub(super) fn open(&self, mut inputs: Vec<Source>, baseline: Option<&Path>) -> Result<Exports> {
+        let is_same = |(one, other)| same_file::is_same_file(one, other).unwrap_or(false);
+        let replaces_baseline = self.export_json.as_ref().zip(baseline).is_some_and(is_same);
+        inputs.extend(baseline.filter(|_| !replaces_baseline).map(|path| Source::new(Some(path))));
+        let mut outputs = Outputs::new(&inputs, 1);
+        if !self.take_stdout() {
+            outputs.reserve_stdout()?;
+        }
+        let files = self.all().map(|(path, render)| Ok((outputs.create(Some(path))?, render)));
+        Ok(Exports { files: files.collect::<Result<_>>()?, replaces_baseline })
     }
 }
 
 impl Exports {
-    pub(super) fn write(self, report: &Report) -> Result<()> {
-        for (mut output, render) in self.0 {
-            output.write_all(&render(report)?)?;
-            output.finish()?;
+    /// A baseline is replaced only by a run that `has_passed`.
+    pub(super) fn write(mut self, report: &BenchReport, has_passed: bool) -> Result<()> {
+        if self.replaces_baseline && !has_passed {
+            self.files.remove(0);
+            terminal::warn("the baseline was not replaced, because this run did not pass");
         }
-        Ok(())
+        for (output, render) in &mut self.files {
+            output.write_all(&render(report)?)?;
+        }
+        Ok(Output::finish_all(self.files.into_iter().map(|(output, _)| output))?)
     }
 }

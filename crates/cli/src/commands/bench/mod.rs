@@ -1,46 +1,34 @@
 //! `dungeon bench`: times solvers, but only those whose answers are right.
-//!
-//! Each `workload` is put on disk and solved. The `schedule` then has every `contender` run on the
-//! `track`, and the times go into the `report`, from which all tables, charts and exports are made.
 
 mod baseline;
 mod chart;
-mod contender;
-mod doubts;
 mod export;
-mod machine;
-mod report;
-mod schedule;
-mod statistics;
+mod input;
 mod table;
-mod track;
-mod units;
-mod workload;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
-use dungeon_judge::Verdict;
-use dungeon_judge::internal::Runner;
+use dungeon_generate::internal::Workload;
+use dungeon_generate::{Family, Sizes};
+use dungeon_judge::internal::{BenchOptions, BenchReport, Builder, WorkloadResult};
 
-use self::baseline::{Baseline, Tolerance, Trend};
-use self::contender::Contender;
-use self::machine::Machine;
-use self::report::{Entry, FORMAT_VERSION, Race, Report};
-use self::schedule::{Failure, Rounds};
-use self::workload::{JUDGE_SIZE, LARGE, Origin, STANDARD_SEED, Standard};
+use crate::judging::solvers::NamedSolver;
+use crate::output::print_report;
+use crate::progress::{Progress, Unit};
 use crate::source::Source;
-use crate::{Status, flags, terminal};
+use crate::{Status, flags, terminal, units};
 
 const EXAMPLES: &str = "\
 Examples:
-  dungeon bench --solver 'mine=./a.out' --export-svg chart.svg
-  dungeon bench judge.in --solver 'python=python3 bfs.py' --runs 3
+  dungeon bench --solver sol.cpp --solver submissions/ --export-svg chart.svg
+  dungeon bench judge.in --solver 'pypy=pypy3 bfs.py' --runs 3
+  dungeon bench --solver sol.cpp --family maze --size 7x7x7 --size 15x15x15 --size 29x29x29
   dungeon bench --threads 1,2,4 --baseline last-week.json";
 
-const FEWEST_TELLING_RUNS: u32 = 3;
+const FEWEST_USEFUL_RUNS: u32 = 3;
 
 /// Time solvers against each other, checking every answer
 ///
@@ -49,12 +37,21 @@ const FEWEST_TELLING_RUNS: u32 = 3;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Case files, plain, gzip or zstd; none means a standard set of generated workloads
-    #[arg(value_name = "FILE", conflicts_with_all = ["large", "only", "cases", "seed"])]
+    /// Case files, plain, gzip or zstd, or folders to search for *.in; none means a standard set of generated workloads
+    #[arg(value_name = "FILE", conflicts_with_all = ["large", "only", "cases", "seed", "family", "size"])]
     files: Vec<PathBuf>,
-    /// Add a solver that reads standard input and writes standard output; may be repeated
-    #[arg(long = "solver", value_name = "NAME=COMMAND")]
-    solvers: Vec<Contender>,
+    /// Add a source file, a folder of them, an executable or NAME=COMMAND; may be repeated
+    #[arg(long = "solver", value_name = "SOLVER", value_parser = solver_flag)]
+    solvers: Vec<SolverFlag>,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers
+    #[arg(long)]
+    sanitize: bool,
+    /// Run this family in each --size, or 'all' that take a seed; may be repeated [default: random]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = family_names())]
+    family: Vec<String>,
+    /// Run each --family in this size; three or more give each solver's growth [default: 30x30x30]
+    #[arg(long, value_name = "LxRxC", value_delimiter = ',')]
+    size: Vec<Sizes>,
     /// Also run our engine on each of these numbers of threads
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..=flags::MAX_JOBS))]
     threads: Vec<usize>,
@@ -64,10 +61,10 @@ pub(crate) struct Args {
     /// Run only these standard workloads
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = workload_names())]
     only: Vec<String>,
-    /// Put N cases in each judge-size workload, as for a slow solver [default: thousands]
+    /// Put N cases in each workload but the huge ones, as for a slow solver
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
-    /// The seed of the standard workloads [default: the baseline's, or 532]
+    /// The seed of the generated workloads [default: the baseline's, or 532]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// How many runs of each solver are checked but not timed
@@ -85,44 +82,118 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// How much slower than the baseline a solver may be
-    #[arg(long, value_name = "PERCENT", default_value = "10%", requires = "baseline")]
-    tolerance: Tolerance,
+    #[arg(long, value_name = "PERCENT", default_value = "10%", requires = "baseline", value_parser = share)]
+    tolerance: f64,
     /// Print no warnings and no progress
     #[arg(short, long)]
     quiet: bool,
 }
 
 fn workload_names() -> PossibleValuesParser {
-    JUDGE_SIZE.iter().chain(&LARGE).map(|standard| standard.name).into()
+    Workload::JUDGE_SIZE.iter().chain(Workload::LARGE).map(|workload| workload.name).into()
+}
+
+fn family_names() -> PossibleValuesParser {
+    Family::ALL.iter().map(|family| family.name()).chain(["all"]).into()
+}
+
+#[derive(Clone)]
+enum SolverFlag {
+    Path(PathBuf),
+    Command { name: String, line: String },
+}
+
+fn solver_flag(text: &str) -> Result<SolverFlag, &'static str> {
+    let path = Path::new(text);
+    match text.split_once('=').map(|(name, line)| (name.trim(), line.trim())) {
+        _ if path.exists() => Ok(SolverFlag::Path(path.into())),
+        None if Builder::is_source(path) && !text.contains(' ') => {
+            Ok(SolverFlag::Path(path.into()))
+        }
+        None | Some(("", _) | (_, "")) => {
+            Err("expected a file, a folder or NAME=COMMAND, as in 'mine=./a.out'")
+        }
+        Some((name, line)) => Ok(SolverFlag::Command { name: name.into(), line: line.into() }),
+    }
+}
+
+/// A bare number below 1 is a share, since nobody means 0.1% by `0.1` or 1000% by `10`.
+fn share(text: &str) -> Result<f64, &'static str> {
+    let digits = text.strip_suffix('%');
+    match digits.unwrap_or(text).parse::<f64>() {
+        Ok(share @ 0.0..1.0) if digits.is_none() => Ok(share),
+        Ok(percent @ 0.0..f64::INFINITY) => Ok(percent / 100.0),
+        _ => Err("expected a percentage, as in 10%"),
+    }
 }
 
 impl Args {
-    fn origins(&self, seed: Option<u64>) -> Vec<Origin> {
-        let Some(seed) = seed else {
-            return Source::all(&self.files).into_iter().map(Origin::Given).collect();
-        };
-        let resized = JUDGE_SIZE.map(|mut standard| {
-            standard.cases = self.cases.unwrap_or(standard.cases);
-            (standard, true)
-        });
-        let is_wanted = |&(Standard { name, .. }, by_default): &(Standard, bool)| {
-            if self.only.is_empty() {
-                by_default
-            } else {
-                self.only.iter().any(|only| only == name)
-            }
-        };
-        let all = resized.into_iter().chain(LARGE.map(|standard| (standard, self.large)));
-        all.filter(is_wanted).map(|(standard, _)| Origin::Generated { standard, seed }).collect()
+    fn options(&self) -> Result<BenchOptions> {
+        Ok(BenchOptions {
+            warmup: self.warmup,
+            runs: self.runs,
+            timeout: self.timeout,
+            threads: self.threads.clone(),
+            has_files: !self.files.is_empty(),
+            large: self.large,
+            only: self.only.clone(),
+            families: self.family.iter().filter_map(|name| name.parse().ok()).collect(),
+            all_families: self.family.iter().any(|name| name == "all"),
+            sizes: self.size.clone(),
+            cases: self.cases,
+            seed: self.seed,
+            baseline: self.baseline.as_deref().map(baseline::read).transpose()?,
+            tolerance: self.tolerance,
+        })
     }
 
-    /// The tables give way to an export that goes to standard output.
-    fn print(&self, lines: &str) -> Result<()> {
-        if !self.exports.take_stdout() {
-            return crate::output::print(lines);
+    /// Each solver, after its name in the report.
+    fn build_solvers(&self) -> Result<Vec<(String, NamedSolver)>> {
+        let builder = Builder { sanitize: self.sanitize, jobs: usize::MAX, ..Builder::default() };
+        let mut solvers = Vec::new();
+        for flag in &self.solvers {
+            match flag {
+                SolverFlag::Command { name, line } => {
+                    solvers.push((name.clone(), NamedSolver::line(line, builder, self.quiet)?));
+                }
+                SolverFlag::Path(path) => {
+                    let built =
+                        NamedSolver::build(std::slice::from_ref(path), builder, self.quiet)?;
+                    solvers.extend(built.into_iter().map(|solver| (solver.name.clone(), solver)));
+                }
+            }
         }
-        terminal::note(lines.trim_end());
+        Ok(solvers)
+    }
+
+    /// Does `work` with a bar that it tells the runs so far, and in all.
+    fn with_progress<T>(&self, label: &str, work: impl FnOnce(&dyn Fn(u64, u64)) -> T) -> T {
+        let progress = Progress::new(Unit::Runs, self.quiet);
+        progress.set_label(label);
+        work(&|done, total| progress.update(done, Some(total)))
+    }
+
+    /// Prints a workload's table, and warns of times that cannot be trusted.
+    fn print_workload(&self, workload: &WorkloadResult) -> Result<()> {
+        self.print(&table::text(workload, &self.threads))?;
+        for result in &workload.results {
+            let Some(wall) = result.wall() else { continue };
+            let place = format!("{} on {}", result.solver, workload.identity.name);
+            let [median, least, most] = [wall.median, wall.least, wall.most].map(units::seconds);
+            if wall.is_too_short() {
+                self.warn(format!(
+                    "{place}: {median} is too short to time well; use a larger workload"
+                ));
+            } else if wall.is_noisy() {
+                let advice = "stop other programs or raise --runs";
+                self.warn(format!("{place}: noisy runs, from {least} to {most}; {advice}"));
+            }
+        }
         Ok(())
+    }
+
+    fn print(&self, lines: &str) -> Result<()> {
+        print_report(lines, self.exports.take_stdout())
     }
 
     fn warn(&self, message: impl std::fmt::Display) {
@@ -133,101 +204,73 @@ impl Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status> {
-    let field = Contender::field(&args.threads, &args.solvers)?;
-    let baseline = args.baseline.as_deref().map(Baseline::load).transpose()?;
-    let inputs: Vec<_> = args.files.iter().map(|path| Source::new(Some(path))).collect();
-    for path in inputs.iter().filter_map(Source::path) {
+    let files = if args.files.is_empty() { Vec::new() } else { Source::expand(&args.files)? };
+    for path in files.iter().filter_map(Source::path) {
         path.metadata().with_context(|| format!("cannot open {}", path.display()))?;
     }
-    let exports = args.exports.open(&inputs)?;
+    let mut benchmark = args.options()?.start()?;
+    let generated = benchmark.generated_workloads()?;
+    let solvers = args.build_solvers()?;
+    let mut inputs = files.clone();
+    for (name, solver) in &solvers {
+        benchmark.add(name, &solver.name, solver.program.clone())?;
+        inputs.push(Source::new(Some(solver.name.as_ref())));
+    }
+    let exports = args.exports.open(inputs, args.baseline.as_deref())?;
 
-    let seed = args.seed.or(baseline.as_ref().and_then(|baseline| baseline.seed));
-    let mut report = Report {
-        format_version: FORMAT_VERSION,
-        dungeon_version: env!("CARGO_PKG_VERSION"),
-        machine: Machine::this(),
-        seed: args.files.is_empty().then_some(seed.unwrap_or(STANDARD_SEED)),
-        warmup: args.warmup,
-        runs: args.runs,
-        timeout_seconds: args.timeout.as_secs_f64(),
-        workloads: Vec::new(),
-    };
-    if let Some(threads) = args.threads.iter().find(|&&threads| threads > report.machine.cores) {
+    let cores = benchmark.report.machine.cores;
+    if let Some(threads) = args.threads.iter().find(|&&threads| threads > cores) {
         args.warn(format_args!("{threads} threads are more than this machine runs at once"));
     }
-    if args.runs < FEWEST_TELLING_RUNS {
-        args.warn(format_args!("fewer than {FEWEST_TELLING_RUNS} runs say little about the noise"));
+    if args.runs < FEWEST_USEFUL_RUNS {
+        args.warn(format_args!("fewer than {FEWEST_USEFUL_RUNS} runs say little about the noise"));
     }
-    args.print(&format!("Median ± spread on {}\n", table::conditions(&report)))?;
-
-    let mut runner = Runner::new()?;
-    for origin in args.origins(report.seed) {
-        let race = run_race(&args, &field, &origin, &mut runner)?;
-        args.print(&format!("\n{}", table::text(&race, &args.threads)))?;
-        doubts::about(&race).for_each(|doubt| args.warn(doubt));
-        report.workloads.push(race);
+    args.print(&format!("Median ± spread on {}\n", table::conditions(&benchmark.report)))?;
+    for source in &files {
+        let path = input::canonical(source, benchmark.scratch(), args.quiet)?;
+        let name = source.name();
+        args.print_workload(
+            args.with_progress(&name, |bar| benchmark.run_file(&name, &path, bar))?,
+        )?;
     }
-    exports.write(&report)?;
+    for workload in &generated {
+        let timed =
+            args.with_progress(&workload.name, |bar| benchmark.run_generated(workload, bar));
+        args.print_workload(timed?)?;
+    }
+    let baseline = benchmark.options.baseline.take();
+    let report = args.with_progress("start-up", |bar| benchmark.finish(bar))?;
+    args.print(&table::closing_text(&report))?;
+    let status = conclude(&args, &report, baseline.as_ref());
+    exports.write(&report, status == Status::Success)?;
+    Ok(status)
+}
 
-    let mut entries = report.workloads.iter().flat_map(|race| &race.results);
-    let mut is_fine = entries.all(|entry| entry.failure.is_none());
+/// Reports the trouble that did not stop the benchmark.
+fn conclude(args: &Args, report: &BenchReport, baseline: Option<&BenchReport>) -> Status {
+    let mut errors: Vec<_> = report.not_run.iter().map(|it| anyhow!("{}", it.error)).collect();
     if let Some(baseline) = baseline {
-        is_fine &= keeps_up(&args, &report, &baseline)?;
-    }
-    Ok(if is_fine { Status::Success } else { Status::Finding })
-}
-
-fn run_race(
-    args: &Args,
-    field: &[Contender],
-    origin: &Origin,
-    runner: &mut Runner,
-) -> Result<Race> {
-    let prepared = origin.prepare(runner.scratch(), args.quiet)?;
-    let mut track = track::Processes { runner, field, prepared: &prepared, timeout: args.timeout };
-    let rounds = Rounds { warmup: args.warmup, timed: args.runs };
-    let timings = schedule::race(&mut track, field.len(), rounds)?;
-
-    let entries = field.iter().zip(timings.solvers).map(|(contender, outcome)| {
-        let (verdict, failure, runs) = match outcome {
-            Ok(runs) => (Verdict::Accepted, None, runs),
-            Err(Failure { verdict, detail }) => (verdict, Some(detail), Vec::new()),
-        };
-        let (solver, command) = (contender.name.clone(), contender.command.clone());
-        Entry { solver, command, verdict: verdict.to_string(), failure, runs, summary: None }
-    });
-    Ok(Race::new(prepared.workload, timings.read_seconds, entries.collect()))
-}
-
-/// Prints the changes since the baseline, and returns whether nothing has become slower.
-fn keeps_up(args: &Args, report: &Report, baseline: &Baseline) -> Result<bool> {
-    if baseline.machine != report.machine {
-        args.warn(format_args!("the baseline is from another machine: {}", baseline.machine));
-    }
-    let mut rows = vec![["workload", "solver", "before", "now", "change", ""].map(String::from)];
-    let mut is_fine = true;
-    for race in &report.workloads {
-        let changes = baseline.changes(race);
-        if changes.is_empty() {
-            args.warn(format_args!("the baseline has no times for this {}", race.workload.name));
-        }
-        for change in changes {
-            let trend = change.trend(args.tolerance);
-            is_fine &= trend != Trend::Slower;
-            let remark = match trend {
-                Trend::Slower => "SLOWER",
-                Trend::Same => "",
-                Trend::Faster => "faster",
-            };
-            let [before, now, percent] = change.figures();
-            rows.push(
-                [change.workload, change.solver, &before, &now, &percent, remark].map(String::from),
-            );
+        baseline::warnings(report, baseline).iter().for_each(|warning| args.warn(warning));
+        if report.results().all(|result| result.baseline.is_none()) {
+            errors
+                .push(anyhow!("the baseline has none of these workloads, so nothing was compared"));
         }
     }
-    ensure!(rows.len() > 1, "the baseline has none of these workloads, so nothing was compared");
-    let tolerance = units::number(args.tolerance.percent());
-    args.print(&format!("\nAgainst the baseline, with a tolerance of {tolerance}%:\n"))?;
-    args.print(&crate::table::align(&rows, 2))?;
-    Ok(is_fine)
+    errors.iter().for_each(terminal::report);
+    match (errors.is_empty(), report.is_clean()) {
+        (false, _) => Status::Trouble,
+        (true, false) => Status::Finding,
+        (true, true) => Status::Success,
+    }
+}
+
+#[test]
+fn tolerances_are_read_as_people_mean_them() {
+    for text in ["25%", "25", "0.25"] {
+        assert_eq!(share(text), Ok(0.25));
+    }
+    assert_eq!(share("0.5%"), Ok(0.005));
+    for text in ["", "%", "-5%", "NaN", "inf", "ten"] {
+        assert!(share(text).is_err(), "{text}");
+    }
 }

@@ -1,107 +1,200 @@
 //! The report as tables: aligned text for the terminal, Markdown, and CSV.
 
 use anyhow::Result;
+use dungeon_judge::internal::{BenchReport, WorkloadResult};
 
-use super::contender::engine_on;
-use super::report::{Entry, Race, Report, Workload};
-use super::units;
 use crate::judging::wording::count;
-use crate::spreadsheet::{inert, inert_path};
+use crate::spreadsheet::{escape_formula, escape_formula_in_path};
 use crate::table::align;
 use crate::terminal::escape;
+use crate::units;
 
 const COLUMNS: [&str; 7] =
     ["solver", "wall time", "CPU time", "peak memory", "cases/s", "MB/s", "ratio"];
 const READING: &str = "(read the file)";
 
-const CSV_COLUMNS: [&str; 15] = [
-    "workload",
-    "cases",
-    "bytes",
-    "read_seconds",
-    "solver",
-    "verdict",
-    "wall_seconds",
-    "wall_spread",
-    "cpu_seconds",
-    "cpu_spread",
-    "peak_memory_bytes",
-    "peak_memory_spread",
-    "cases_per_second",
-    "megabytes_per_second",
-    "ratio",
-];
+const CSV_COLUMNS: &str = "workload,cases,bytes,read_seconds,solver,verdict,wall_seconds,\
+    wall_spread,cpu_seconds,cpu_spread,peak_memory_bytes,peak_memory_spread,cases_per_second,\
+    megabytes_per_second,ratio";
+
+const CSV_BASELINE_COLUMNS: [&str; 4] =
+    ["baseline_seconds", "expected_seconds", "change", "outcome"];
+
+/// A table with a heading, in which users' text is not yet escaped.
+struct Table {
+    heading: String,
+    /// The first has the names of the columns.
+    rows: Vec<Vec<String>>,
+    /// How many columns hold words. The others hold figures.
+    left_columns: usize,
+    notes: Vec<String>,
+}
 
 /// The machine and the method, in a line.
-pub(super) fn conditions(report: &Report) -> String {
+pub(super) fn conditions(report: &BenchReport) -> String {
     let seed = report.seed.map(|seed| format!("; seed {seed}")).unwrap_or_default();
-    format!("{}; {}{seed}", report.machine, count(report.runs, "run"))
+    format!("{} with {}; {}{seed}", report.machine, report.instructions, count(report.runs, "run"))
 }
 
-pub(super) fn heading(workload: &Workload) -> String {
-    let (cases, megabytes) = (count(workload.cases, "case"), units::number(workload.megabytes()));
-    format!("{}: {cases}, {megabytes} MB", workload.name)
+pub(super) fn heading(WorkloadResult { identity, .. }: &WorkloadResult) -> String {
+    let megabytes = units::number(identity.megabytes());
+    format!("{}: {}, {megabytes} MB", identity.name, count(identity.cases, "case"))
 }
 
-/// The column names, the solvers by rank, and the time to read. Users' text is not yet escaped.
-fn rows(race: &Race) -> Vec<[String; 7]> {
+/// The column names, the solvers by rank, and the time to read.
+fn rows(workload: &WorkloadResult) -> Vec<[String; 7]> {
     let blank = String::new;
-    let solvers = race.ranking().into_iter().map(|Entry { solver, verdict, summary, .. }| {
-        let Some(summary) = summary else {
-            return [solver.clone(), verdict.clone(), blank(), blank(), blank(), blank(), blank()];
+    let solvers = workload.ranking().into_iter().map(|result| {
+        let solver = result.solver.clone();
+        let Some(figures) = result.summary else {
+            return [solver, result.verdict.clone(), blank(), blank(), blank(), blank(), blank()];
         };
         [
-            solver.clone(),
-            units::time(summary.wall_seconds),
-            units::time(summary.cpu_seconds),
-            units::memory(summary.peak_memory_bytes),
-            units::count(summary.cases_per_second),
-            units::number(summary.megabytes_per_second),
-            units::number(summary.ratio),
+            solver,
+            units::time(figures.wall_seconds.median, figures.wall_seconds.spread),
+            units::time(figures.cpu_seconds.median, figures.cpu_seconds.spread),
+            units::memory(figures.peak_memory_bytes.median, figures.peak_memory_bytes.spread),
+            units::count(figures.cases_per_second),
+            units::number(figures.megabytes_per_second),
+            units::number(figures.ratio),
         ]
     });
-    let reading = race.read().map(|read| {
-        let rate = units::number(race.workload.megabytes() / read.median);
-        [READING.into(), units::time(read), blank(), blank(), blank(), rate, blank()]
+    let reading = workload.read().map(|read| {
+        let time = units::time(read.median, read.spread);
+        let rate = units::number(workload.identity.megabytes() / read.median);
+        [READING.into(), time, blank(), blank(), blank(), rate, blank()]
     });
     [COLUMNS.map(String::from)].into_iter().chain(solvers).chain(reading).collect()
 }
 
-fn failures(race: &Race) -> impl Iterator<Item = String> {
-    race.results.iter().filter_map(|Entry { solver, verdict, failure, .. }| {
-        Some(format!("{solver} is not ranked: {verdict}, {}", failure.as_ref()?))
+fn failures(workload: &WorkloadResult) -> impl Iterator<Item = String> {
+    workload.results.iter().filter_map(|result| {
+        // A compiler gives many lines. The first with an error tells the most.
+        let failure = result.failure.as_ref()?;
+        let failure = failure.lines().find(|line| line.contains("error")).unwrap_or(failure);
+        Some(format!("{} is not ranked: {}, {failure}", result.solver, result.verdict))
     })
 }
 
 /// How many times as fast the engine is on each later number of threads as on the first.
-fn scaling(race: &Race, threads: &[usize]) -> Option<String> {
-    let median = |&threads: &usize| Some(race.entry(&engine_on(threads))?.wall()?.median);
-    let (first, later) = threads.split_first().filter(|(_, later)| !later.is_empty())?;
-    let gain = |n| Some(format!("-j{n} {}×", units::number(median(first)? / median(n)?)));
+fn scaling(workload: &WorkloadResult, threads: &[usize]) -> Option<String> {
+    let (&first, later) = threads.split_first().filter(|(_, later)| !later.is_empty())?;
+    let gain = |&n| Some(format!("-j{n} {}×", units::number(workload.speed_up(first, n)?)));
     let gains: Vec<_> = later.iter().map(gain).collect::<Option<_>>()?;
     Some(format!("speed-up over -j{first}: {}", gains.join(", ")))
 }
 
-pub(super) fn text(race: &Race, threads: &[usize]) -> String {
-    let notes = failures(race).chain(scaling(race, threads));
-    let notes: String = notes.map(|note| format!("  {}\n", escape(&note))).collect();
-    format!("{}\n{}{notes}", escape(&heading(&race.workload)), align(&rows(race), 1))
-}
+impl Table {
+    fn new(
+        heading: String,
+        columns: &str,
+        left_columns: usize,
+        rows: impl Iterator<Item = Vec<String>>,
+    ) -> Self {
+        let rows =
+            [columns.split(',').map(String::from).collect()].into_iter().chain(rows).collect();
+        Self { heading, rows, left_columns, notes: Vec::new() }
+    }
 
-pub(super) fn markdown(report: &Report) -> String {
-    let mut text = format!("Median ± spread on {}.\n", escape_markdown(&conditions(report)));
-    for race in &report.workloads {
-        text += &format!("\n### {}\n\n", escape_markdown(&heading(&race.workload)));
-        for (place, row) in rows(race).iter().enumerate() {
-            text +=
-                &format!("| {} |\n", row.each_ref().map(|cell| escape_markdown(cell)).join(" | "));
+    fn of_workload(workload: &WorkloadResult, threads: &[usize]) -> Self {
+        Self {
+            heading: heading(workload),
+            rows: rows(workload).into_iter().map(Vec::from).collect(),
+            left_columns: 1,
+            notes: failures(workload).chain(scaling(workload, threads)).collect(),
+        }
+    }
+
+    fn of_growth(report: &BenchReport) -> Self {
+        let rows = report.growth.iter().map(|growth| {
+            let exponent = growth.exponent.map_or("unknown".into(), |it| format!("{it:.2}"));
+            vec![
+                growth.family.clone(),
+                growth.solver.clone(),
+                units::seconds(growth.start_up_seconds),
+                exponent,
+            ]
+        });
+        let heading = "Growth: without starting up, the time for a case goes with cells^exponent";
+        Self::new(heading.into(), "family,solver,start-up,exponent", 2, rows)
+    }
+
+    fn of_baseline(report: &BenchReport) -> Self {
+        let results = report
+            .workloads
+            .iter()
+            .flat_map(|it| it.results.iter().map(move |result| (it, result)));
+        let rows = results.filter_map(|(workload, result)| {
+            let change = result.baseline?;
+            let times = [change.before_seconds, change.expected_seconds, result.wall()?.median];
+            let remark = match change.outcome {
+                "same" => "",
+                _ if change.is_regression => "SLOWER",
+                outcome => outcome,
+            };
+            let mut row = vec![workload.identity.name.clone(), result.solver.clone()];
+            row.extend(times.map(units::seconds));
+            row.extend([format!("{:+.1}%", change.change * 100.0), remark.into()]);
+            Some(row)
+        });
+        let tolerance = units::number(report.tolerance.unwrap_or(0.0) * 100.0);
+        let heading = format!("Against the baseline, with a tolerance of {tolerance}%:");
+        Self::new(heading, "workload,solver,before,expected,now,change,", 2, rows)
+    }
+
+    fn of_overall(report: &BenchReport) -> Self {
+        let rows = report.overall.iter().map(|overall| {
+            let ratio = |ratio: Option<f64>| ratio.map_or(overall.verdict.clone(), units::number);
+            let workload = overall.worst_workload.clone();
+            vec![
+                overall.solver.clone(),
+                workload,
+                ratio(overall.worst_ratio),
+                ratio(overall.mean_ratio),
+            ]
+        });
+        let heading = format!("Summary of {}", count(report.workloads.len(), "workload"));
+        Self::new(heading, "solver,worst workload,its ratio,geometric mean ratio", 2, rows)
+    }
+
+    /// What the workloads show together.
+    fn closing(report: &BenchReport) -> impl Iterator<Item = Self> {
+        let tables = [Self::of_growth, Self::of_baseline, Self::of_overall].map(|of| of(report));
+        tables.into_iter().filter(|table| table.rows.len() > 1)
+    }
+
+    fn text(self) -> String {
+        let notes: String = self.notes.iter().map(|note| format!("  {}\n", escape(note))).collect();
+        format!("\n{}\n{}{notes}", escape(&self.heading), align(&self.rows, self.left_columns))
+    }
+
+    fn markdown(self) -> String {
+        let mut text = format!("\n### {}\n\n", escape_markdown(&self.heading));
+        for (place, row) in self.rows.iter().enumerate() {
+            let cells: Vec<_> = row.iter().map(|cell| escape_markdown(cell)).collect();
+            text += &format!("| {} |\n", cells.join(" | "));
             if place == 0 {
-                text += &format!("|---|{}\n", "--:|".repeat(COLUMNS.len() - 1));
+                let figures = "--:|".repeat(row.len() - self.left_columns);
+                text += &format!("|{}{figures}\n", "---|".repeat(self.left_columns));
             }
         }
-        text.extend(failures(race).map(|failure| format!("\n{}\n", escape_markdown(&failure))));
+        text.extend(self.notes.iter().map(|note| format!("\n{}\n", escape_markdown(note))));
+        text
     }
-    text
+}
+
+pub(super) fn text(workload: &WorkloadResult, threads: &[usize]) -> String {
+    Table::of_workload(workload, threads).text()
+}
+
+pub(super) fn closing_text(report: &BenchReport) -> String {
+    Table::closing(report).map(Table::text).collect()
+}
+
+pub(super) fn markdown(report: &BenchReport) -> String {
+    let workloads = report.workloads.iter().map(|workload| Table::of_workload(workload, &[]));
+    let tables: String = workloads.chain(Table::closing(report)).map(Table::markdown).collect();
+    format!("Median ± spread on {}.\n{tables}", escape_markdown(&conditions(report)))
 }
 
 fn escape_markdown(text: &str) -> String {
@@ -115,50 +208,51 @@ fn escape_markdown(text: &str) -> String {
     escaped
 }
 
-pub(super) fn csv(report: &Report) -> Result<Vec<u8>> {
+pub(super) fn csv(report: &BenchReport) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(CSV_COLUMNS)?;
-    for race in &report.workloads {
-        let Workload { name, cases, bytes, .. } = &race.workload;
-        let read = race.read().map(|read| read.median.to_string()).unwrap_or_default();
-        for Entry { solver, verdict, summary, .. } in race.ranking() {
-            let mut record =
-                vec![inert_path(name), cases.to_string(), bytes.to_string(), read.clone()];
-            record.extend([inert(solver, "'"), verdict.clone()]);
-            if let Some(summary) = summary {
+    let has_baseline = report.tolerance.is_some();
+    let has_growth = !report.growth.is_empty();
+    let further = CSV_BASELINE_COLUMNS.into_iter().filter(|_| has_baseline);
+    writer.write_record(
+        CSV_COLUMNS.split(',').chain(further).chain(has_growth.then_some("exponent")),
+    )?;
+    for workload in &report.workloads {
+        let identity = &workload.identity;
+        let read = workload.read().map(|read| read.median.to_string()).unwrap_or_default();
+        for result in workload.ranking() {
+            let mut record = vec![
+                escape_formula_in_path(&identity.name),
+                identity.cases.to_string(),
+                identity.bytes.to_string(),
+                read.clone(),
+            ];
+            record.extend([escape_formula(&result.solver, "'"), result.verdict.clone()]);
+            if let Some(summary) = result.summary {
                 let estimates =
                     [summary.wall_seconds, summary.cpu_seconds, summary.peak_memory_bytes];
                 let figures = estimates.into_iter().flat_map(|of| [of.median, of.spread]);
                 let rates = [summary.cases_per_second, summary.megabytes_per_second, summary.ratio];
                 record.extend(figures.chain(rates).map(|figure| figure.to_string()));
             }
-            record.resize(CSV_COLUMNS.len(), String::new());
+            record.resize(CSV_COLUMNS.split(',').count(), String::new());
+            if has_baseline {
+                let fields = result.baseline.map(|it| {
+                    let [before, expected, change] =
+                        [it.before_seconds, it.expected_seconds, it.change]
+                            .map(|it| it.to_string());
+                    [before, expected, change, it.outcome.into()]
+                });
+                record.extend(fields.unwrap_or_default());
+            }
+            if has_growth {
+                let mut growth = report.growth.iter().filter(|it| it.solver == result.solver);
+                let growth = growth.find(|it| Some(&it.family) == workload.family.as_ref());
+                record.push(
+                    growth.and_then(|it| it.exponent).map(|it| it.to_string()).unwrap_or_default(),
+                );
+            }
             writer.write_record(record)?;
         }
     }
     Ok(writer.into_inner()?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_race_as_text() {
-        let race = Race::of_times(&[
-            ("wrong\u{1b}", &[]),
-            ("dungeon -j1", &[0.019, 0.020, 0.021]),
-            ("dungeon -j2", &[0.0125]),
-        ]);
-        let expected = r"test: 1,000 cases, 2.00 MB
-  solver                wall time       CPU time      peak memory  cases/s  MB/s  ratio
-  dungeon -j2       12.5 ± 0.0 ms  12.5 ± 0.0 ms  1.00 ± 0.00 MiB    80.0k   160   1.00
-  dungeon -j1       20.0 ± 0.5 ms  20.0 ± 0.5 ms  1.00 ± 0.00 MiB    50.0k   100   1.60
-  wrong\u{1b}                  WA
-  (read the file)  1.00 ± 0.00 ms                                           2000
-  wrong\u{1b} is not ranked: WA, case 1 is wrong
-  speed-up over -j1: -j2 1.60×
-";
-        assert_eq!(text(&race, &[1, 2]), expected);
-    }
 }

@@ -8,18 +8,15 @@ use dungeon_judge::Verdict;
 use dungeon_judge::internal::Tolerance;
 
 use super::{Args, report};
+use crate::flags::TestGroup;
 use crate::judging::wording;
 use crate::source::Source;
 use crate::{Status, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct TestlibFlags {
-    /// [testlib] Accepted and ignored
-    #[arg(long, value_name = "T", requires = "protocol", allow_hyphen_values = true)]
-    testset: Option<String>,
-    /// [testlib] Accepted and ignored
-    #[arg(long, value_name = "G", requires = "protocol", allow_hyphen_values = true)]
-    group: Option<String>,
+    #[command(flatten)]
+    test_group: TestGroup,
     // To clap, `-appes` is the flag `-a` with a value.
     #[arg(short = 'a', short_alias = 'A', value_parser = ["ppes", "PPES"], requires = "more", hide = true)]
     appes: Option<String>,

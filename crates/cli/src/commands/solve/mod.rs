@@ -71,27 +71,18 @@ enum SearchFlag {
 }
 
 impl Args {
-    fn scan(&self) -> anyhow::Result<Scan> {
-        if self.shard.is_some() {
-            ensure!(
-                self.format == Format::Judge,
-                "cannot take a shard in a format with case numbers, which a shard does not know"
-            );
-            ensure!(
-                self.files.len() <= 1,
-                "cannot take a shard of several files: the shards' answers would not join in order"
-            );
-        }
+    fn scan(&self) -> Scan {
         let mut scan = self.reading.scan();
         let options = &mut scan.options;
         options.keep_going = self.keep_going;
         options.cases = self.case.clone();
         options.shard = self.shard;
+        options.tuning.counts_earlier_shards = self.format != Format::Judge;
         options.search = match self.search {
             SearchFlag::Auto => Search::Auto,
             SearchFlag::Bfs => Search::Bfs,
         };
-        Ok(scan)
+        scan
     }
 
     fn solve(&self, scan: &Scan, source: &Source, printer: &mut Printer) -> anyhow::Result<()> {
@@ -116,11 +107,17 @@ impl Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let stats = args.stats.then(Stats::new);
-    let scan = args.scan()?;
+    let scan = args.scan();
     let sources = Source::expand(&args.files)?;
+    ensure!(
+        args.shard.is_none() || sources.len() == 1,
+        "cannot take a shard of several files: the shards' answers would not join in order"
+    );
     let output = Outputs::new(&sources, scan.options.threads).create(args.output.as_deref())?;
     let mut printer = Printer::new(output, args.format, args.route, stats);
-    printer.print_header()?;
+    if args.shard.is_none_or(|shard| shard.index() == 1) {
+        printer.print_header()?;
+    }
 
     // What is wrong with a file is reported here. Only the output's failure is passed on.
     let mut is_complete = true;

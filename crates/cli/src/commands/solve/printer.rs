@@ -10,7 +10,7 @@ use super::stats::Stats;
 use crate::output::Output;
 use crate::scan::{Flow, Sink};
 use crate::source::Source;
-use crate::spreadsheet::inert_path;
+use crate::spreadsheet::escape_formula_in_path;
 
 pub(super) struct Printer {
     pub(super) output: Output,
@@ -52,7 +52,7 @@ impl Printer {
             Format::Csv => {
                 // The name, quoted if it must be, and the comma before the next field.
                 let mut csv = csv::Writer::from_writer(&mut self.line_start);
-                csv.write_field(inert_path(&name))?;
+                csv.write_field(escape_formula_in_path(&name))?;
                 csv.write_field("")?;
                 csv.flush()?;
             }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Instant;
 
+use dungeon_core::internal::InstructionSet;
 use memchr::{memchr_iter, memmem};
 
 use super::format::Format;
@@ -51,9 +52,10 @@ impl fmt::Display for Stats {
         let megabytes = bytes as f64 / 1e6;
         write!(
             f,
-            "throughput: {:.1} MB/s, {:.0} cases/s",
+            "throughput: {:.1} MB/s, {:.0} cases/s\ninstructions: {}",
             megabytes / seconds,
-            sound as f64 / seconds
+            sound as f64 / seconds,
+            InstructionSet::default().name()
         )
     }
 }

@@ -2,22 +2,24 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, Result, ensure};
+use dungeon_core::Dungeon;
 use dungeon_judge::Verdict;
 use dungeon_judge::internal::{Failure, Oracle};
 use serde::Serialize;
 
-use crate::Status;
 use crate::judging::flags::Testing;
-use crate::judging::json::{JsonReport, JsonRun};
+use crate::judging::json::JsonRun;
+use crate::judging::outcome::Outcome;
+use crate::judging::read_cases;
 use crate::judging::report::{evidence, headline};
-use crate::judging::{NamedSolver, read_cases};
-use crate::output::print;
+use crate::judging::solvers::NamedSolver;
+use crate::progress::Progress;
 use crate::source::Source;
 use crate::terminal::escape;
 
-#[derive(Serialize)]
-struct JsonReplay {
+#[derive(Default, Serialize)]
+pub(super) struct JsonReplay {
     replayed: Vec<JsonReplayedFile>,
 }
 
@@ -28,35 +30,45 @@ struct JsonReplayedFile {
     run: JsonRun,
 }
 
-pub(super) fn run(
-    folder: &Path,
-    solver: &NamedSolver,
-    oracle: &Oracle,
-    testing: &Testing,
-) -> anyhow::Result<Status> {
-    let name = folder.display();
-    let inputs = Failure::saved_inputs(folder).with_context(|| format!("cannot read {name}"))?;
-    ensure!(!inputs.is_empty(), "there is no saved failure.in in {name}");
-    let mut replayed = Vec::new();
-    let mut first_failure = None;
-    for path in inputs {
-        let source = Source::new(Some(&path));
-        let test = oracle.test(&solver.submission, &read_cases(&source, testing.quiet)?)?;
-        replayed.push(JsonReplayedFile { file: source.name(), run: (&test).into() });
-        if !testing.json {
-            print(&format!("{}: {}\n", escape(&source.name()), headline(test.verdict())))?;
-        }
-        if test.verdict() != Verdict::Accepted {
-            first_failure.get_or_insert((source, test));
-        }
+/// The name and the cases of each saved input.
+pub(super) struct SavedInputs(Vec<(String, Vec<Dungeon>)>);
+
+impl SavedInputs {
+    pub(super) fn read(folder: &Path, quiet: bool) -> Result<Self> {
+        let name = folder.display();
+        let paths = Failure::saved_inputs(folder).with_context(|| format!("cannot read {name}"))?;
+        ensure!(!paths.is_empty(), "there is no saved failure.in in {name}");
+        let sources = paths.iter().map(|path| Source::new(Some(path)));
+        sources.map(|it| Ok((it.name(), read_cases(&it, quiet)?))).collect::<Result<_>>().map(Self)
     }
 
-    let verdict = first_failure.as_ref().map_or(Verdict::Accepted, |(_, test)| test.verdict());
-    if testing.json {
-        JsonReport::new(solver, verdict, JsonReplay { replayed }).print()?;
-    } else if let Some((source, test)) = first_failure {
-        let evidence = evidence(&solver.submission, &test)?;
-        print(&format!("\nIn {}:\n{evidence}", escape(&source.name())))?;
+    pub(super) fn replay(
+        &self,
+        solver: &NamedSolver,
+        oracle: &Oracle,
+        testing: &Testing,
+    ) -> Outcome<JsonReplay> {
+        Outcome::of(solver, testing, JsonReplay::default(), |outcome, submission| {
+            let _progress = Progress::spinner(&solver.name, testing.quiet);
+            let mut first_failure = None;
+            for (name, cases) in &self.0 {
+                let test = oracle.test(submission, cases)?;
+                outcome
+                    .details
+                    .replayed
+                    .push(JsonReplayedFile { file: name.clone(), run: (&test).into() });
+                outcome.text += &format!("{}: {}\n", escape(name), headline(test.verdict()));
+                if test.verdict() != Verdict::Accepted {
+                    first_failure.get_or_insert((name, test));
+                }
+            }
+            outcome.verdict =
+                Some(first_failure.as_ref().map_or(Verdict::Accepted, |it| it.1.verdict()));
+            if let Some((name, test)) = first_failure {
+                outcome.text +=
+                    &format!("\nIn {}:\n{}", escape(name), evidence(submission, &test)?);
+            }
+            Ok(())
+        })
     }
-    Ok(if verdict == Verdict::Accepted { Status::Success } else { Status::Finding })
 }

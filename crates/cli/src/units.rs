@@ -1,18 +1,16 @@
 //! Figures for people: three significant digits and a unit.
 
-use super::statistics::Estimate;
-
 /// How many decimals leave three significant digits.
 fn decimals(value: f64) -> usize {
     usize::from(value < 99.95) + usize::from(value < 9.995)
 }
 
-pub(super) fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     format!("{value:.*}", decimals(value))
 }
 
 /// A count or rate, in thousands or millions where that is shorter.
-pub(super) fn count(value: f64) -> String {
+pub(crate) fn count(value: f64) -> String {
     match value {
         999_500.0.. => number(value / 1e6) + "M",
         999.5.. => number(value / 1e3) + "k",
@@ -21,24 +19,28 @@ pub(super) fn count(value: f64) -> String {
 }
 
 fn time_unit(seconds: f64) -> (f64, &'static str) {
-    if seconds < 0.9995 { (1e3, "ms") } else { (1.0, "s") }
+    match seconds {
+        ..0.000_999_5 => (1e6, "µs"),
+        ..0.9995 => (1e3, "ms"),
+        _ => (1.0, "s"),
+    }
 }
 
-pub(super) fn seconds(value: f64) -> String {
+pub(crate) fn seconds(value: f64) -> String {
     let (factor, unit) = time_unit(value);
     format!("{} {unit}", number(value * factor))
 }
 
-pub(super) fn time(estimate: Estimate) -> String {
-    with_spread(estimate, time_unit(estimate.median))
+pub(crate) fn time(median: f64, spread: f64) -> String {
+    with_spread(median, spread, time_unit(median))
 }
 
-pub(super) fn memory(estimate: Estimate) -> String {
-    with_spread(estimate, (1.0 / f64::from(1 << 20), "MiB"))
+pub(crate) fn memory(median: f64, spread: f64) -> String {
+    with_spread(median, spread, (1.0 / f64::from(1 << 20), "MiB"))
 }
 
-fn with_spread(estimate: Estimate, (factor, unit): (f64, &str)) -> String {
-    let (median, spread) = (estimate.median * factor, estimate.spread * factor);
+fn with_spread(median: f64, spread: f64, (factor, unit): (f64, &str)) -> String {
+    let [median, spread] = [median, spread].map(|value| value * factor);
     let decimals = decimals(median);
     format!("{median:.decimals$} ± {spread:.decimals$} {unit}")
 }

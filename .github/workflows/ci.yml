@@ -1,0 +1,61 @@
+# Runs the tests on each system. For a tag, also builds a binary for each and drafts a release.
+name: CI
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+    tags: ["*"]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    name: ${{ matrix.name }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: linux-x86_64, runner: ubuntu-24.04, binary: dungeon }
+          - { name: linux-aarch64, runner: ubuntu-24.04-arm, binary: dungeon }
+          - { name: macos-aarch64, runner: macos-15, binary: dungeon }
+          - { name: windows-x86_64, runner: windows-2025, binary: dungeon.exe }
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy && rustup default 1.95
+      - run: cargo clippy --workspace --all-targets --locked -- -D warnings
+      - run: cargo test --workspace --locked --no-fail-fast
+      - name: Build the archive
+        if: github.ref_type == 'tag'
+        run: |
+          cargo build --release --locked
+          mkdir dungeon
+          cp -R "target/release/${{ matrix.binary }}" LICENSE README.md docs dungeon
+          tar -czf "dungeon-${{ matrix.name }}.tar.gz" dungeon
+      - uses: actions/upload-artifact@v4
+        if: github.ref_type == 'tag'
+        with:
+          name: ${{ matrix.name }}
+          path: dungeon-${{ matrix.name }}.tar.gz
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: test
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes dungeon-*.tar.gz
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}

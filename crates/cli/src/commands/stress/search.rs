@@ -1,0 +1,110 @@
+//! The stress test of one solver, and what it covered.
+
+use std::time::{Duration, Instant};
+
+use dungeon_core::Size;
+use dungeon_judge::Verdict;
+use dungeon_judge::internal::{Interrupts, Plan, StressResult};
+use serde::Serialize;
+
+use crate::judging::flags::Testing;
+use crate::judging::json::JsonFailure;
+use crate::judging::outcome::Outcome;
+use crate::judging::report::{Finding, headline};
+use crate::judging::solvers::NamedSolver;
+use crate::judging::wording::{count, grouped, seconds};
+use crate::progress::{Progress, Unit};
+
+/// The room for a value, beside its label.
+const VALUE_WIDTH: usize = 66;
+
+#[derive(Default, Serialize)]
+pub(super) struct JsonStress {
+    seed: u64,
+    #[serde(flatten)]
+    pub(super) result: StressResult,
+    failure: Option<JsonFailure>,
+}
+
+pub(super) fn run(
+    solver: &NamedSolver,
+    plan: &Plan,
+    testing: &Testing,
+    shrink_time: Duration,
+) -> Outcome<JsonStress> {
+    let details = JsonStress { seed: plan.seed, ..JsonStress::default() };
+    Outcome::of(solver, testing, details, |outcome, submission| {
+        let time = plan.time_limit();
+        let progress = Progress::new(time.map_or(Unit::Cases, |_| Unit::Seconds), testing.quiet);
+        progress.set_label(&solver.name);
+        let started = Instant::now();
+        let advance = |cases| match time {
+            Some(time) => progress.update(started.elapsed().as_secs(), Some(time.as_secs())),
+            None => progress.update(cases, plan.count.map(|count| count.div_ceil(plan.shard.1))),
+        };
+        advance(0);
+        let result = &mut outcome.details.result;
+        *result = submission.stress(plan, &advance)?;
+        drop(progress);
+
+        outcome.verdict = result.verdict(plan);
+        let Some((source, failed)) = result.failed.take() else {
+            outcome.text = describe(result, outcome.verdict, plan.seed);
+            return Ok(());
+        };
+        outcome.found_after = Some(result.elapsed);
+        let passed = count(result.coverage.cases, "passed case");
+        let context = format!(
+            "after {} and {passed}, in {source} (seed {})",
+            seconds(result.elapsed),
+            plan.seed
+        );
+        let finding = Finding::investigate(testing, solver, submission, failed, shrink_time)?;
+        outcome.details.failure = Some(finding.json(Some(source)));
+        outcome.set_finding(finding, &context)
+    })
+}
+
+fn describe(result: &StressResult, verdict: Option<Verdict>, seed: u64) -> String {
+    let StressResult { coverage, not_tried, elapsed, .. } = result;
+    let verdict = match verdict {
+        _ if Interrupts::caught() => "Interrupted".into(),
+        Some(verdict) => headline(verdict),
+        None => "No verdict, because nothing was tested".into(),
+    };
+    let cases = count(coverage.cases, "case");
+    let mut text = format!("{verdict}: {cases} passed in {} (seed {seed})\n", seconds(*elapsed));
+    let Some(largest) = coverage.largest.map(Size::from_sides) else { return text };
+
+    let escaped = grouped(coverage.cases - coverage.trapped);
+    text += &format!("  answers    {escaped} escaped, {} trapped", grouped(coverage.trapped));
+    text.extend(
+        coverage.longest_route.map(|it| format!("; longest route {}", count(it, "minute"))),
+    );
+    text += &format!("\n  sizes      up to {largest}; {} in all\n", count(coverage.cells, "cell"));
+    let most = count(coverage.most_cases_in_a_run, "case");
+    text += &format!("  runs       {}, of up to {most}", grouped(coverage.runs));
+    if coverage.split_batches > 0 {
+        text += &format!(
+            "; {} more broke a limit and passed in parts",
+            grouped(coverage.split_batches)
+        );
+    }
+    let sources = coverage.sources.iter().map(|(name, &it)| format!("{name} ({})", grouped(it)));
+    text + "\n" + &list("covered", sources) + &list("not tried", not_tried.iter().cloned())
+}
+
+/// The items beside a label, wrapped between them. With no item it is empty.
+pub(super) fn list(label: &str, items: impl Iterator<Item = String>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut().filter(|line| line.len() + item.len() + 3 <= VALUE_WIDTH) {
+            Some(line) => *line += &format!(", {item}"),
+            None => lines.push(item),
+        }
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+    format!("  {label:11}{}\n", lines.join(&format!(",\n  {:11}", "")))
+}

@@ -1,0 +1,260 @@
+//! Looks for the valid case on which a solver is slowest, knowing nothing of it but the clock.
+//!
+//! A [`survey`] tries every family, shape and outcome. The slowest few cases are then improved by
+//! random [`edits`], and the slower half of them goes on, until one is left. The [`stopwatch`] times
+//! each case, and checks its answer.
+
+mod edits;
+mod stopwatch;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use dungeon_core::Dungeon;
+use dungeon_generate::internal::Random;
+use dungeon_generate::{Family, Sizes};
+
+use self::stopwatch::{Stop, Stopwatch};
+use crate::bench::median;
+use crate::cases::cube;
+use crate::error::Error;
+use crate::judge::{Judge, Submission, TestRun};
+use crate::shapes::{drawn, generator};
+
+/// The share of the time by which the survey ends.
+const SURVEY_SHARE: f64 = 0.3;
+
+/// How many cases are improved in each stage, and the share of the time by which it ends.
+const STAGES: [(usize, f64); 3] = [(4, 0.5), (2, 0.7), (1, 0.92)];
+
+/// A typical case is the median of this many random ones.
+const TYPICAL_CASES: u64 = 9;
+
+/// How often the winner is timed at the end.
+const FINAL_RUNS: usize = 7;
+
+/// A leader is timed again after so many edits, since the machine's speed drifts.
+const EDITS_BETWEEN_CHECKS: u64 = 8;
+
+/// The slowest case that a hunt found.
+#[derive(Clone, Debug)]
+pub struct Slowest {
+    /// The case itself.
+    pub case: Dungeon,
+    /// The family or shape that it started from.
+    pub origin: String,
+    /// How many edits made it slower.
+    pub edits: u32,
+    /// The solver's seconds for it, without starting up. Over the timeout, that is the figure.
+    pub seconds: f64,
+    /// Whether it alone takes longer than the timeout.
+    pub is_over_timeout: bool,
+}
+
+/// How a hunt ended.
+#[derive(Debug, Default)]
+pub struct HuntResult {
+    /// `None` if the solver failed, or the hunt was interrupted before any case was timed.
+    pub slowest: Option<Slowest>,
+    /// The run that gave a wrong answer or crashed.
+    pub failed: Option<TestRun>,
+    /// The seconds for a typical random case of full size, if the hunt got that far.
+    pub typical_seconds: Option<f64>,
+    /// The seconds to start the solver.
+    pub start_up_seconds: f64,
+    /// How many cases were timed.
+    pub candidates: u64,
+    /// How long it took.
+    pub elapsed: Duration,
+}
+
+impl Submission {
+    /// Hunts for about `time`. `progress` is told the time spent. After an interrupt, the slowest
+    /// case so far stands.
+    pub fn hunt(
+        &self,
+        seed: u64,
+        time: Duration,
+        progress: &dyn Fn(Duration),
+    ) -> Result<HuntResult, Error> {
+        match Judge::new(self.clone()) {
+            Err(error) if error.is_interrupt() => Ok(HuntResult::default()),
+            judge => hunt(judge?, seed, time, progress),
+        }
+    }
+}
+
+fn hunt(
+    judge: Judge,
+    seed: u64,
+    time: Duration,
+    progress: &dyn Fn(Duration),
+) -> Result<HuntResult, Error> {
+    let Submission { timeout, max_side, .. } = judge.submission;
+    let mut hunt = Hunt {
+        started: judge.now(),
+        stopwatch: Stopwatch::new(judge),
+        time,
+        progress,
+        leaders: Vec::new(),
+        typical: None,
+        origin: "smallest".into(),
+        candidates: 0,
+    };
+    let ending = hunt.run(max_side, seed);
+    let mut result = HuntResult {
+        slowest: hunt.leaders.first().cloned(),
+        failed: None,
+        typical_seconds: hunt.typical.as_ref().map(|typical| typical.seconds),
+        start_up_seconds: hunt.stopwatch.start_up.as_secs_f64(),
+        candidates: hunt.candidates,
+        elapsed: hunt.elapsed(),
+    };
+    match ending {
+        Ok(()) => {}
+        Err(Stop::Trouble(error)) if error.is_interrupt() => {}
+        Err(Stop::Trouble(error)) => return Err(error),
+        Err(Stop::Failed(test)) => (result.slowest, result.failed) = (None, Some(*test)),
+        Err(Stop::OverTimeout(case)) => {
+            let slowest = Slowest::new(*case, hunt.origin, timeout.as_secs_f64());
+            result.slowest = Some(Slowest { is_over_timeout: true, ..slowest });
+        }
+    }
+    Ok(result)
+}
+
+impl Slowest {
+    fn new(case: Dungeon, origin: String, seconds: f64) -> Self {
+        Self { case, origin, edits: 0, seconds, is_over_timeout: false }
+    }
+}
+
+struct Hunt<'a> {
+    stopwatch: Stopwatch,
+    started: Instant,
+    time: Duration,
+    progress: &'a dyn Fn(Duration),
+    /// The slowest cases so far, slowest first, and at most one from each origin.
+    leaders: Vec<Slowest>,
+    typical: Option<Slowest>,
+    /// Where the case that is being timed came from.
+    origin: String,
+    candidates: u64,
+}
+
+impl Hunt<'_> {
+    fn run(&mut self, max_side: usize, seed: u64) -> Result<(), Stop> {
+        self.stopwatch.calibrate()?;
+        self.find_typical(max_side, seed)?;
+        for candidate in survey::candidates(max_side, seed) {
+            if self.is_past(SURVEY_SHARE) {
+                break;
+            }
+            let (origin, case) = candidate?;
+            self.enter(origin, case)?;
+        }
+        let mut random = Random::new(seed, 0);
+        for (count, share) in STAGES {
+            self.leaders.truncate(count);
+            for round in 1.. {
+                if self.is_past(share) {
+                    break;
+                }
+                for index in 0..self.leaders.len() {
+                    self.improve(index, round % EDITS_BETWEEN_CHECKS == 0, &mut random)?;
+                }
+            }
+            self.time_afresh(3, share + 0.03)?;
+        }
+        self.time_afresh(FINAL_RUNS, 1.0)
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.stopwatch.now() - self.started
+    }
+
+    fn is_past(&self, share: f64) -> bool {
+        (self.progress)(self.elapsed());
+        self.elapsed() >= self.time.mul_f64(share)
+    }
+
+    fn find_typical(&mut self, max_side: usize, seed: u64) -> Result<(), Stop> {
+        let generator = generator(Family::Random, Sizes::exactly(cube(max_side)), seed)?;
+        let mut timed = Vec::new();
+        for case in drawn(&generator, 1..=TYPICAL_CASES)? {
+            timed.push(self.enter(Family::Random.to_string(), case)?);
+            if self.is_past(SURVEY_SHARE / 3.0) {
+                break;
+            }
+        }
+        timed.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        self.typical = Some(timed.swap_remove(timed.len() / 2));
+        Ok(())
+    }
+
+    /// Times a case of the survey, and keeps it if it is among the slowest.
+    fn enter(&mut self, origin: String, case: Dungeon) -> Result<Slowest, Stop> {
+        self.origin.clone_from(&origin);
+        self.candidates += 1;
+        let (most, _) = STAGES[0];
+        let rival = self.leaders.iter().find(|leader| leader.origin == origin);
+        let to_beat = rival.or(self.leaders.get(most - 1)).map_or(0.0, |it| it.seconds);
+        let expected = self.leaders.first().map_or(f64::INFINITY, |it| it.seconds);
+        let mut seconds = self.stopwatch.seconds(&case, expected)?;
+        if seconds > to_beat {
+            // Noise only ever adds time.
+            seconds = seconds.min(self.stopwatch.seconds(&case, seconds)?);
+        }
+        let entrant = Slowest::new(case, origin, seconds);
+        if seconds > to_beat {
+            self.leaders.retain(|leader| leader.origin != entrant.origin);
+            self.leaders.push(entrant.clone());
+            self.rank();
+            self.leaders.truncate(most);
+        }
+        Ok(entrant)
+    }
+
+    /// Tries one edit of a leader. It must be slower in each of two runs than the leader between them.
+    fn improve(&mut self, index: usize, checks: bool, random: &mut Random) -> Result<(), Stop> {
+        let leader = &mut self.leaders[index];
+        self.origin.clone_from(&leader.origin);
+        let case = edits::edited(&leader.case, random);
+        self.candidates += 1;
+        let first = self.stopwatch.seconds(&case, leader.seconds)?;
+        if first <= leader.seconds && !checks {
+            return Ok(());
+        }
+        leader.seconds = self.stopwatch.seconds(&leader.case, leader.seconds)?;
+        if first > leader.seconds {
+            let seconds = first.min(self.stopwatch.seconds(&case, first)?);
+            if seconds > leader.seconds {
+                (leader.case, leader.seconds) = (case, seconds);
+                leader.edits += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Times the leaders and the typical case in turn: `runs` times, or once if time is short.
+    fn time_afresh(&mut self, runs: usize, share: f64) -> Result<(), Stop> {
+        let mut samples = vec![Vec::new(); self.leaders.len() + 1];
+        while samples[0].is_empty() || samples[0].len() < runs && !self.is_past(share) {
+            for (it, samples) in self.leaders.iter().chain(&self.typical).zip(&mut samples) {
+                self.origin.clone_from(&it.origin);
+                samples.push(self.stopwatch.seconds(&it.case, it.seconds)?);
+            }
+        }
+        for (it, samples) in self.leaders.iter_mut().chain(&mut self.typical).zip(samples) {
+            it.seconds = median(samples).expect("at least one run");
+        }
+        self.rank();
+        Ok(())
+    }
+
+    fn rank(&mut self) {
+        self.leaders.sort_by(|one, other| other.seconds.total_cmp(&one.seconds));
+    }
+}

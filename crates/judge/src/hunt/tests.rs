@@ -1,0 +1,62 @@
+//! Hunts for simulated solvers, with no process and no clock.
+
+use super::*;
+use crate::Verdict;
+use crate::cases::{cells, fits};
+use crate::executor::{Fake, FakeRun};
+
+const SIDE: usize = 6;
+
+fn hunted(solver: impl FnMut(&[Dungeon]) -> FakeRun + Send + 'static) -> HuntResult {
+    let mut judge = Fake::judge(solver);
+    judge.submission.max_side = SIDE;
+    hunt(judge, 1, Duration::from_secs(60), &|_| {}).unwrap()
+}
+
+/// A right solver that starts in 30 ms, and takes these seconds for a case.
+fn costing(seconds: fn(&Dungeon) -> f64) -> HuntResult {
+    hunted(move |cases| {
+        assert!(cases.iter().all(|case| fits(case.size(), cube(SIDE))));
+        FakeRun::right(cases, 0.03 + cases.iter().map(seconds).sum::<f64>())
+    })
+}
+
+fn reached(case: &Dungeon) -> f64 {
+    let mut count = 0.0;
+    case.grid().flood(&[case.start()], |_, _| count += 1.0).unwrap();
+    count
+}
+
+#[test]
+fn the_time_of_a_case_is_that_without_starting_up() {
+    let result = costing(|case| 1e-5 * reached(case));
+    let slowest = result.slowest.unwrap();
+    assert_eq!(reached(&slowest.case), 216.0);
+    assert!((slowest.seconds / 216e-5 - 1.0).abs() < 0.01, "{}", slowest.seconds);
+    assert!(result.typical_seconds.unwrap() < slowest.seconds);
+    assert!(result.elapsed < Duration::from_secs(61));
+}
+
+#[test]
+fn edits_find_what_no_family_has() {
+    // No family has rock in the first level alone.
+    let cost = |case: &Dungeon| {
+        let fitting = case.size().positions().filter(|&at| case.is_open(at) == (at.level > 0));
+        1e-5 * fitting.count() as f64
+    };
+    let slowest = costing(cost).slowest.unwrap();
+    assert!(slowest.edits > 0 && cost(&slowest.case) > 205e-5, "{slowest:?}");
+}
+
+#[test]
+fn a_case_over_the_timeout_wins() {
+    let slowest = costing(|case| if reached(case) == 216.0 { 9.0 } else { 1e-3 }).slowest.unwrap();
+    assert!(slowest.is_over_timeout && cells(&slowest.case) == 216);
+}
+
+#[test]
+fn a_wrong_answer_ends_the_hunt() {
+    let result = hunted(|cases| FakeRun::right(&cases[..cases.len().min(2)], 0.01));
+    assert!(result.slowest.is_none());
+    assert_eq!(result.failed.unwrap().verdict(), Verdict::WrongAnswer);
+}
