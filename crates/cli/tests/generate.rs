@@ -68,6 +68,11 @@ fn a_case_can_be_rebuilt_alone() {
 }
 
 #[test]
+fn an_open_range_ends_with_the_last_case() {
+    assert!(generate("--seed 2 --cases 9 --case 7-") == generate("--seed 2 --case 7-9"));
+}
+
+#[test]
 fn shards_are_complete_files_that_make_up_the_whole() {
     for (total, shards) in [(100, 7), (3, 5)] {
         let options = format!("--seed 3 --cases {total}");
@@ -163,6 +168,7 @@ fn impossible_options_write_nothing() {
         ("--cases 3 --bytes 1K", "cannot be used with"),
         ("--case 3", "--seed"),
         ("--seed 1 --cases 2 --case 3", "no case 3"),
+        ("--seed 1 --case 3-", "needs --cases"),
         ("--cases 9 --shard 1/2", "--seed"),
         ("--seed 1 --shard 1/2", "--cases"),
         ("--seed 1 --cases 9 --shard 3/2", "K from 1 to N"),
@@ -175,7 +181,7 @@ fn impossible_options_write_nothing() {
         }
     }
     for line in ["--answers -", "-o old.in --answers ./old.in", "-o new.in --answers ./new.in"] {
-        assert!(dungeon_in(&folder, &words(line)).stderr.contains("a file each"), "{line}");
+        assert!(dungeon_in(&folder, &words(line)).stderr.contains("cannot share a file"), "{line}");
     }
     assert_eq!(fs::read_to_string(folder.path().join("old.in")).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::dungeon;
+use common::{command, dungeon, feed};
 
 fn subcommands() -> Vec<String> {
     let help = dungeon(&["--help"], "").stdout;
@@ -20,7 +20,7 @@ fn subcommands() -> Vec<String> {
 #[test]
 fn every_subcommand_has_an_example_a_page_and_completions() {
     let (names, script) = (subcommands(), dungeon(&["completions", "bash"], "").stdout);
-    assert_eq!(names.len(), 14);
+    assert_eq!(names.len(), 15);
     for name in names {
         let help = dungeon(&[&name, "--help"], "").stdout;
         let examples = help.split_once("\nExample").unwrap_or_default().1;
@@ -50,4 +50,13 @@ fn a_mistyped_subcommand_gets_a_suggestion() {
         }
     }
     assert!(dungeon(&["solve.in"], "").stderr.contains("cannot open solve.in"));
+}
+
+#[test]
+fn a_usage_error_passes_on_no_escape_sequence() {
+    for args in [&["--\x1b]0;x\x07"][..], &["gen", "\x1b]0;x\x07"], &["-j", "\x1b]0;x\x07"]] {
+        let ran = feed(command(args).env("CLICOLOR_FORCE", "1"), "");
+        assert!(ran.status == 2 && ran.stderr.contains("\\u{1b}]0;x"), "{ran:?}");
+        assert!(!ran.stderr.contains("\x1b]"), "{ran:?}");
+    }
 }

@@ -5,7 +5,8 @@ mod common;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 
-use common::{command, dungeon, dungeon_in};
+use common::{command, dungeon, dungeon_in, feed};
+use dungeon_core::internal::InstructionSet;
 
 const CASES: &str = "2 2 2\nS#\n.#\n\n#E\n..\n\n1 1 3\nS#E\n\n1 1 2\nES\n\n0 0 0\n";
 const ANSWERS: &str = "Escaped in 4 minute(s).\nTrapped!\nEscaped in 1 minute(s).\n";
@@ -141,32 +142,54 @@ fn archives_are_written_by_extension_and_read_by_content() {
         assert_eq!((archive[0], dungeon(&[], &archive).stdout.as_str()), (magic, ANSWERS));
         assert_eq!(dungeon_in(&folder, &["validate", name]).status, 0);
         assert_eq!(dungeon(&["validate"], &archive[..archive.len() - 2]).status, 2);
-        assert!(dungeon_in(&folder, &["--shard", "1/2", name]).stderr.contains("an archive"));
     }
 }
 
 #[test]
-fn shards_join_or_say_why_they_cannot() {
+fn a_validator_takes_its_protocols_flags_and_no_archive() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in
-        [("sound", CASES), ("twice", &CASES.repeat(2)), ("faulty", &CASES.replace("ES", "E?"))]
-    {
-        fs::write(folder.path().join(name), text).unwrap();
+    fs::write(folder.path().join("plain"), CASES).unwrap();
+    let status = |line: String| dungeon_in(&folder, &line.split(' ').collect::<Vec<_>>()).status;
+    let testlib = "testlib --testset tests --group -1 --testOverviewLogFileName log";
+    for (name, expected) in [("text", [42, 0]), ("x.gz", [43, 3]), ("x.zst", [43, 3])] {
+        assert_eq!(status(format!("fmt plain -o {name}")), 0);
+        let validate = |protocol| status(format!("validate {name} --protocol {protocol}"));
+        assert_eq!(["kattis", testlib].map(validate), expected, "{name}");
     }
-    let shards =
-        |name| ["1/3", "2/3", "3/3"].map(|shard| dungeon_in(&folder, &["--shard", shard, name]));
-    assert_eq!(shards("sound").map(|ran| ran.stdout + &ran.stderr).concat(), ANSWERS);
-    assert!(
-        shards("twice").iter().any(|ran| ran.status == 2 && ran.stderr.contains("after a '0 0 0'"))
-    );
-    let offset = format!("byte offset {}", CASES.find("ES").unwrap() + 1);
-    assert!(shards("faulty").iter().any(|ran| ran.status == 2 && ran.stderr.contains(&offset)));
-    for (args, why) in [
-        (&["-"][..], "a pipe"),
-        (&["sound", "--format", "csv"], "case numbers"),
-        (&["sound", "sound"], "several"),
-    ] {
-        let ran = dungeon_in(&folder, &[&["--shard", "1/2"], args].concat());
+    assert!(folder.path().join("log").exists());
+}
+
+#[test]
+fn the_instruction_set_can_be_capped_and_is_named() {
+    let run = |name: &str| feed(command(&["--stats"]).env("DUNGEON_SIMD", name), CASES);
+    for name in InstructionSet::all().into_iter().map(InstructionSet::name) {
+        let ran = run(name);
+        assert_eq!(ran.stdout, ANSWERS);
+        assert!(ran.stderr.ends_with(&format!("instructions: {name}\n")), "{ran:?}");
+    }
+    let absent = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
+    for (name, why) in [("avx3", "none of avx512"), (absent, "this processor")] {
+        let ran = run(name);
         assert!(ran.status == 2 && ran.stdout.is_empty() && ran.stderr.contains(why), "{ran:?}");
     }
+    if cfg!(target_arch = "aarch64") {
+        assert!(run("").stderr.ends_with("neon\n"));
+    }
+}
+
+#[test]
+fn the_null_device_takes_any_outputs() {
+    let null = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    assert_eq!(stdout(&["-o", null]), "");
+    assert_eq!(stdout(&["gen", "--seed", "1", "-o", null, "--answers", null]), "");
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.in", "b.in", "c.txt"] {
+        fs::write(folder.path().join(name), CASES).unwrap();
+    }
+    assert_eq!(dungeon_in(&folder, &["*.in"]).stdout, ANSWERS.repeat(2));
 }

@@ -84,6 +84,34 @@ fn an_input_is_not_overwritten_under_any_name() {
 }
 
 #[test]
+fn outputs_are_kept_apart_and_replaced_together() {
+    let folder = folder();
+    for script in
+        ["--answers new > new", "--answers /dev/stdout | cat", "-o out --answers - >> out"]
+    {
+        let ran = shell(&folder, &format!("$0 gen --seed 1 {script}"));
+        assert!(ran.stderr.contains("two outputs cannot share a file"), "{script}: {ran:?}");
+    }
+    std::os::unix::fs::symlink("/dev/full", folder.path().join("full.gz")).unwrap();
+    assert_trouble(&shell(&folder, "$0 gen --seed 1 -o out --answers full.gz"), "No space left");
+    assert_eq!(read(&folder, "out"), "old");
+}
+
+#[test]
+fn help_that_cannot_be_written_is_trouble() {
+    for args in ["--help", "gen -h", "--version", "man", "completions bash", "gen --list"] {
+        assert_trouble(&shell(&folder(), &format!("$0 {args} > /dev/full")), "No space left");
+    }
+}
+
+#[test]
+fn an_endless_invalid_input_ends() {
+    for script in ["< /dev/zero $0", "yes | $0", "yes '' | $0", "{ echo 1 1 2; yes; } | $0"] {
+        assert_eq!(shell(&folder(), &format!("{script} validate")).status, 1, "{script}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let folder = folder();
     fs::write(folder.path().join("many"), CASE.repeat(300_000)).unwrap();

@@ -59,6 +59,8 @@ fn reset_signals() {
 
 /// Sets the stack limit that programs inherit, as far as the system allows, and returns it.
 pub(super) fn limit_stack(bytes: u64) -> Option<u64> {
+    // Runtimes pass the limit on to their threads, for which macOS takes only whole pages.
+    let bytes = if cfg!(target_os = "macos") { bytes - bytes % (16 << 10) } else { bytes };
     let maximum = process::getrlimit(Resource::Stack).maximum;
     let current = Some(bytes.min(maximum.unwrap_or(u64::MAX)));
     // macOS may refuse any change. Programs then run with the old limit, which is reported.
