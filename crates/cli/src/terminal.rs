@@ -57,5 +57,10 @@ pub(crate) fn note(message: impl Display) {
 
 /// Shows the libraries' warnings, and whatever more of their log `RUST_LOG` asks for.
 pub(crate) fn show_log() {
-    env_logger::init_from_env(env_logger::Env::new().default_filter_or("dungeon=warn"));
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("dungeon=warn"))
+        .format(|out, record| {
+            let level = record.level().as_str().to_lowercase().replace("warn", "warning");
+            writeln!(out, "{level}: {}", record.args())
+        })
+        .init();
 }

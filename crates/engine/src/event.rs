@@ -109,4 +109,8 @@ pub enum Error {
     /// The shards of this input, joined, would not equal a whole run, for the reason given.
     #[error("cannot take a shard: {0}")]
     Unshardable(&'static str),
+    /// The input is an archive, where a validator was told to take none.
+    #[doc(hidden)]
+    #[error("it is compressed, and a judge would hand it to solvers as it is")]
+    Compressed,
 }

@@ -105,7 +105,7 @@ pub struct Tuning {
     pub chunk_bytes: usize,
     /// The vector instructions to use.
     pub instructions: InstructionSet,
-    /// Whether archives and UTF-16 are decoded. If not, their bytes are taken for text.
+    /// Whether archives and UTF-16 are decoded. If not, an archive is an error.
     pub unpacks: bool,
     /// Whether a shard counts the cases and lines before it, so that its own keep their numbers.
     pub counts_earlier_shards: bool,

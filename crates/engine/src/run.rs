@@ -48,6 +48,9 @@ pub fn collect_cases<T: Send, B>(
     let threshold = WORTH_THREADS.min(options.tuning.chunk_bytes);
     let workers = Arc::new(Workers::new(options.threads, threshold));
     let opened = input.start(options, &workers).map_err(Error::Read)?;
+    if !options.tuning.unpacks && opened.is_packed_stream() {
+        return Err(Error::Compressed);
+    }
     let mut span = Span::ALL;
     let mut origin = Origin::BEGINNING;
     if let Some(shard) = options.shard {

@@ -170,6 +170,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         Some(enough) => progress.update(bytes, Some(enough)),
         None => progress.update(cases, Some(count)),
     };
+    advance(0, 0);
     let stream = CaseStream { generator: &generator, numbers, enough_bytes, threads };
     let written = stream.write(&mut output, answers.as_mut().map(|it| it as _), advance);
     let written = written.map_err(|error| match error {

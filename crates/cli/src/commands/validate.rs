@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use dungeon_core::Fault;
 use dungeon_core::internal::Form;
-use dungeon_engine::Shard;
+use dungeon_engine::{Error, Shard};
 
 use crate::flags::{Protocol, Reading, TestGroup};
 use crate::output::Output;
@@ -76,7 +76,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
             Ok(valid) => all_valid &= valid,
             Err(error) => {
                 terminal::report(&error);
-                all_read = false;
+                match error.downcast_ref() {
+                    Some(Error::Compressed) => all_valid = false,
+                    _ => all_read = false,
+                }
             }
         }
     }

@@ -43,7 +43,9 @@ pub(super) fn decode(reader: Reader, convert_utf16: bool) -> io::Result<(Reader,
     let (reader, outer) = sniff(reader)?;
     let packed = |reader| BufReader::with_capacity(128 << 10, Counted { reader, bytes: 0 });
     let (reader, inner) = match outer {
-        Encoding::Gzip => sniff(Box::new(Archive::Gzip(MultiGzDecoder::new(packed(reader)))))?,
+        Encoding::Gzip => {
+            sniff(Box::new(Archive::Gzip(MultiGzDecoder::new(packed(reader)).into())))?
+        }
         Encoding::Zstd => {
             sniff(Box::new(Archive::Zstd(zstd::Decoder::with_buffer(packed(reader))?)))?
         }
@@ -55,7 +57,8 @@ pub(super) fn decode(reader: Reader, convert_utf16: bool) -> io::Result<(Reader,
     Ok((reader, outer))
 }
 
-fn sniff(mut reader: Reader) -> io::Result<(Reader, Encoding)> {
+/// The same bytes, and their encoding.
+pub(super) fn sniff(mut reader: Reader) -> io::Result<(Reader, Encoding)> {
     let mut head = Vec::new();
     reader.by_ref().take(Encoding::MAGIC_BYTES).read_to_end(&mut head)?;
     let encoding = Encoding::of(&head);
@@ -80,7 +83,7 @@ impl Read for Counted {
 
 /// A decoder whose errors say what they are about, and where.
 enum Archive {
-    Gzip(MultiGzDecoder<BufReader<Counted>>),
+    Gzip(Box<MultiGzDecoder<BufReader<Counted>>>),
     Zstd(zstd::Decoder<'static, BufReader<Counted>>),
 }
 

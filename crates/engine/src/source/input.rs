@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use dungeon_core::internal::{Form, Window};
 
-use super::decode::{Encoding, decode};
+use super::decode::{Encoding, decode, sniff};
 use super::readiness::{Readiness, is_on_disk, standard_input};
 use super::{Bytes, Mapping, Source, Stream};
 use crate::Options;
@@ -143,9 +143,13 @@ impl Opened {
             // The canonical form is not UTF-16, so that is left for the reader to refuse.
             decode(reader, options.tuning.form == Form::Tolerant)?
         } else {
-            (reader, Encoding::Plain)
+            sniff(reader)?
         };
         Ok(Self::Stream(Stream::new(reader, readiness, 0, encoding), encoding))
+    }
+
+    pub(crate) fn is_packed_stream(&self) -> bool {
+        matches!(self, Self::Stream(_, encoding) if encoding.is_archive())
     }
 
     /// The text, if it can be read from any offset, or else why not.
