@@ -1,7 +1,9 @@
 //! The system calls that `win32job` does not wrap.
 #![allow(unsafe_code)]
 
-use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::io;
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
+use std::process::Child;
 use std::time::Duration;
 
 use win32job::Job;
@@ -12,16 +14,21 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 };
 use windows_sys::Win32::System::JobObjects::IsProcessInJob;
 use windows_sys::Win32::System::Threading::{
-    GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+    GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_INFORMATION,
     PROCESS_TERMINATE, TerminateProcess,
 };
 
 pub(super) struct ProcessHandle(OwnedHandle);
 
 impl ProcessHandle {
+    pub(super) fn of(child: &Child) -> io::Result<Self> {
+        child.as_handle().try_clone_to_owned().map(Self)
+    }
+
     /// `None` if the process has ended, even if one outside the job has its id by now.
     pub(super) fn open_member(job: &Job, id: u32) -> Option<Self> {
-        let rights = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_TERMINATE;
+        // With the limited right to query, Wine does not tell whether a process is in a job.
+        let rights = PROCESS_QUERY_INFORMATION | PROCESS_TERMINATE;
         let mut is_member = FALSE;
         // SAFETY: a handle that is not null is new and ours to close, and the job's is open.
         let process = unsafe {

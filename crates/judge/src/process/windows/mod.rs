@@ -48,6 +48,8 @@ pub(super) fn die_of(_signal: i32) {
 /// A program with every process that it starts. Dropping it kills them, and waits for their end.
 pub(super) struct ProcessTree {
     job: &'static Job,
+    /// The program's own process, which can be killed even if the job cannot be listed.
+    head: ProcessHandle,
     /// The time of earlier programs.
     cpu_before: Duration,
 }
@@ -55,9 +57,9 @@ pub(super) struct ProcessTree {
 impl ProcessTree {
     pub(super) fn start(command: &mut Command) -> io::Result<(Self, Child)> {
         let job = JOB.get().ok_or(io::ErrorKind::NotFound)?;
-        let mut tree = Self { job, cpu_before: Duration::ZERO };
-        tree.cpu_before = tree.cpu_time();
-        Ok((tree, command.spawn()?))
+        let cpu_before = cpu_time_of_programs(job);
+        let head = command.spawn()?;
+        Ok((Self { job, head: ProcessHandle::of(&head)?, cpu_before }, head))
     }
 
     /// The bytes that the tree holds now.
@@ -67,12 +69,11 @@ impl ProcessTree {
 
     /// The time of all its processes, living or ended.
     pub(super) fn cpu_time(&self) -> Duration {
-        let Ok(job) = self.job.query_basic_and_io_accounting_info() else { return Duration::ZERO };
-        let total = job.total_user_time + job.total_kernel_time;
-        total.saturating_sub(handle::own_cpu_time() + self.cpu_before)
+        cpu_time_of_programs(self.job).saturating_sub(self.cpu_before)
     }
 
     pub(super) fn kill(&self) {
+        self.head.kill();
         self.members().iter().for_each(ProcessHandle::kill);
     }
 
@@ -81,6 +82,11 @@ impl ProcessTree {
         let others = ids.into_iter().map(|id| id as u32).filter(|&id| id != process::id());
         others.filter_map(|id| ProcessHandle::open_member(self.job, id)).collect()
     }
+}
+
+fn cpu_time_of_programs(job: &Job) -> Duration {
+    let Ok(job) = job.query_basic_and_io_accounting_info() else { return Duration::ZERO };
+    (job.total_user_time + job.total_kernel_time).saturating_sub(handle::own_cpu_time())
 }
 
 impl Drop for ProcessTree {
