@@ -185,6 +185,11 @@ pub(crate) fn drawing(dungeon: &Dungeon, number: usize) -> anyhow::Result<String
 
 fn ending(submission: &Submission, test: &TestRun) -> String {
     let limit = match (test.verdict(), submission.memory) {
+        (Verdict::TimeLimitExceeded, _) if test.run().cpu < submission.timeout / 3 => format!(
+            " (the limit is {}), with {} of CPU time: it waits, or the machine is busy",
+            seconds(submission.timeout),
+            seconds(test.run().cpu)
+        ),
         (Verdict::TimeLimitExceeded, _) => {
             format!(" (the limit is {})", seconds(submission.timeout))
         }

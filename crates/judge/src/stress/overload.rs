@@ -8,6 +8,8 @@
 use std::num::NonZero;
 use std::thread;
 
+use dungeon_core::Dungeon;
+
 use crate::Verdict;
 use crate::error::Error;
 use crate::judge::{Judge, Submission, TestRun};
@@ -25,6 +27,9 @@ const GOOD_SHARE: f64 = 1.0 / 3.0;
 /// How much slower a run may be on a busy machine, for each copy of the solver on a core.
 const SLOWDOWN_WHEN_BUSY: f64 = 10.0;
 
+/// How often a run is repeated if it timed out with little use of a core.
+const RETRIES_WHEN_STARVED: usize = 3;
+
 /// The failure that the solver must answer for, if any. No other run may be under way.
 pub(super) fn blame(
     judge: &mut Judge,
@@ -32,13 +37,26 @@ pub(super) fn blame(
     jobs: NonZero<usize>,
 ) -> Result<Option<TestRun>, Error> {
     // Each part pays for starting up, which the whole batch does only once.
-    let idle = judge.test(&[smallest()])?;
+    let idle = test(judge, &[smallest()])?;
     if idle.verdict() != Verdict::Accepted {
         return Ok(Some(idle));
     }
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let slowdown = SLOWDOWN_WHEN_BUSY * jobs.get().div_ceil(cores) as f64;
     search(judge, batch, idle.run(), slowdown)
+}
+
+/// Other programs may keep a solver from running. One that has next to no CPU time is asleep.
+fn test(judge: &mut Judge, cases: &[Dungeon]) -> Result<TestRun, Error> {
+    let mut test = judge.test(cases)?;
+    for _ in 0..RETRIES_WHEN_STARVED {
+        let Run { wall, cpu, .. } = *test.run();
+        if test.verdict() != Verdict::TimeLimitExceeded || !(wall / 100..wall / 3).contains(&cpu) {
+            break;
+        }
+        test = judge.test(cases)?;
+    }
+    Ok(test)
 }
 
 fn search(
@@ -59,7 +77,7 @@ fn search(
     let mut total = 0.0;
     let mut used = 0.0;
     for (cases, runs) in batch.cases.chunks(batch.cases.len().div_ceil(parts as usize)).zip(1..) {
-        let part = judge.test(cases)?;
+        let part = test(judge, cases)?;
         if part.verdict().is_exhaustion() && cases.len() > 1 {
             return search(judge, &part, idle, slowdown);
         }
@@ -81,6 +99,6 @@ fn search(
     if (idle_share + used) * slowdown < 1.0 {
         return Ok(Some(batch.clone()));
     }
-    let again = judge.test(&batch.cases)?;
+    let again = test(judge, &batch.cases)?;
     Ok((again.verdict() != Verdict::Accepted).then_some(again))
 }

@@ -45,6 +45,16 @@ fn a_slow_start_does_not_spare_a_solver_the_longest_file() {
 }
 
 #[test]
+fn a_busy_machine_does_not_make_the_landmarks_endless() {
+    let plan = Plan { time: None, ..plan() };
+    let mut seconds = [0.5, 1.5, 0.9, 1.7, 1.2].into_iter().cycle();
+    let judge = Fake::judge(move |cases| FakeRun::right(cases, seconds.next().unwrap()));
+    let result = worker::stress(vec![judge], &plan, &|_| {}).unwrap();
+    assert_eq!(result.verdict(&plan), Some(Verdict::Accepted));
+    assert!(result.coverage.runs < 120, "{}", result.coverage.runs);
+}
+
+#[test]
 fn what_a_limit_leaves_out_is_named_and_nothing_is_no_pass() {
     let short = timed(&plan(), |_| 1.5);
     assert!(short.not_tried.contains(&"thousands-of-cases".into()));

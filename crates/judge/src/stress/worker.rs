@@ -21,6 +21,10 @@ const PARTS_OF_TIME: u32 = 12;
 /// Likewise for a small number of cases.
 const PARTS_OF_COUNT: u64 = 16;
 
+/// A landmark that must be run goes in this many parts, unless those break a limit. Otherwise a
+/// busy machine could make batches so small that a solver that is slow to start never ends.
+const PARTS_OF_LANDMARK: usize = 8;
+
 /// Works through the plan on a thread for each judge, of which there must be one at least.
 pub(super) fn stress(
     mut judges: Vec<Judge>,
@@ -139,16 +143,21 @@ impl<'a> Worker<'a> {
         let allowance =
             self.plan.time_limit().filter(|_| file.may_be_cut() && self.plan.count.is_none());
         // The user's reference has a time limit too, and breaking that would end the test.
-        let mut try_whole =
-            file.is_best_whole() && !matches!(self.plan.oracle, Oracle::Command { .. });
+        let may_risk = !matches!(self.plan.oracle, Oracle::Command { .. });
+        let mut try_whole = file.is_best_whole() && may_risk;
         let cases = self.make(file.contents)?;
+        let part = if is_required && may_risk { cases.len() / PARTS_OF_LANDMARK } else { 0 };
+        let mut fewest = part;
         let started = self.judge.now();
         let mut rest = &cases[..];
         while !rest.is_empty() {
-            let batch =
-                if mem::take(&mut try_whole) { rest } else { self.state().sizer.batch(rest) };
+            let count = self.state().sizer.batch(rest).len().max(fewest).min(rest.len());
+            let batch = if mem::take(&mut try_whole) { rest } else { &rest[..count] };
             if self.try_batch(number, &file.name, batch)? {
                 rest = &rest[batch.len()..];
+                fewest = part.min(fewest + 1 + fewest / 8);
+            } else {
+                fewest = fewest.min(batch.len() / 2);
             }
             let spent = self.judge.now() - started;
             let has_had_enough = allowance.is_some_and(|time| spent > time / PARTS_OF_TIME);
