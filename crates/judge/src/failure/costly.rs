@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use dungeon_core::{Dungeon, Size};
 
-use super::{Investigation, Stop, unless_stopped};
+use super::{Investigation, SHORT_LIMIT_SHARES, SHRINKING_SHARE, Stop, unless_stopped};
 use crate::cases::{cells, stretched};
 use crate::judge::TestRun;
 use crate::shapes::smallest;
@@ -20,15 +20,24 @@ impl Investigation {
         let timeout = self.judge.submission.timeout;
         let short = self.short_limit()?;
         self.check_steadiness(&best.cases, short)?;
-        let (small, ending) = self.shrink_within(best, short);
-        let is_finished = unless_stopped(ending)?.is_some();
-        self.share = super::SHRINKING_SHARE;
-        if let Some(confirmed) = self.fails(&small.cases, timeout)? {
-            *best = confirmed;
-            return Ok(is_finished);
+        for share in SHORT_LIMIT_SHARES {
+            self.share = share;
+            let (small, ending) = self.shrink_within(best, short);
+            self.share = SHRINKING_SHARE;
+            let is_finished = unless_stopped(ending)?.is_some();
+            let is_smaller = small.cases != best.cases;
+            if is_smaller {
+                let Some(confirmed) = self.fails(&small.cases, timeout)? else {
+                    let [small] = &small.cases[..] else { return Ok(false) };
+                    return self.enlarge(small, best);
+                };
+                *best = confirmed;
+            }
+            if is_finished {
+                return Ok(true);
+            }
         }
-        let [small] = &small.cases[..] else { return Ok(false) };
-        Ok(self.enlarge(small, best)? && is_finished)
+        Ok(false)
     }
 
     /// A twentieth of the timeout, or more for a solver that is slow to start.

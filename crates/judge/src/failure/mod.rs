@@ -15,7 +15,7 @@ use observation::Observation;
 use crate::Verdict;
 use crate::error::Error;
 use crate::judge::{Judge, Submission, TestRun};
-use crate::mistakes::{Mistake, hints, probe};
+use crate::mistakes::{Mistake, corridors, hints, probe};
 use crate::shrink::{Scope, shrink};
 
 /// How often a failure is repeated to see whether it is steady, before and after shrinking.
@@ -26,7 +26,7 @@ const REPEATS_AFTER: u32 = 10;
 const UNSTEADY_TRIES: u32 = 8;
 
 /// The shares of the budget by which the steps must end. The last step has the rest.
-const SHORT_LIMIT_SHARE: f64 = 0.4;
+const SHORT_LIMIT_SHARES: [f64; 3] = [0.15, 0.4, 0.7];
 const SHRINKING_SHARE: f64 = 0.9;
 const REPEATING_SHARE: f64 = 0.95;
 
@@ -134,7 +134,7 @@ impl Investigation {
         let largest = Size::from_sides([0, 1, 2].map(longest));
         let scope = Scope { largest, is_costly: verdict.is_exhaustion() };
         let started = judge.now();
-        Self { judge, verdict, scope, started, budget, share: SHORT_LIMIT_SHARE, tries: 1 }
+        Self { judge, verdict, scope, started, budget, share: SHRINKING_SHARE, tries: 1 }
     }
 
     fn shrink(&mut self, best: &mut TestRun) -> Result<(), Stop> {
@@ -144,7 +144,6 @@ impl Investigation {
         } else if unless_stopped(self.shrink_costly(best))? == Some(true) {
             return Ok(());
         }
-        self.share = SHRINKING_SHARE;
         let ending;
         (*best, ending) = self.shrink_within(best, timeout);
         ending
@@ -169,16 +168,23 @@ impl Investigation {
             observations.extend(self.between_cases(shrunk)?);
         }
         let Submission { max_side, timeout, .. } = self.judge.submission;
-        let probed = self.run(&probe(max_side).map_err(Error::from)?, timeout)?;
+        let cases = match self.scope.is_costly {
+            true => corridors(shrunk),
+            false => probe(max_side).map_err(Error::from)?,
+        };
+        let probed = self.run(&cases, timeout)?;
         *mistakes = hints(shrunk, &probed, max_side);
-        if is_steady && mistakes.is_empty() {
-            let mut seen = vec![original.clone(), probed];
-            if let [_] = shrunk.cases[..] {
-                observations.extend(self.one_axis(shrunk)?);
-            }
-            observations.extend(self.long_side(shrunk, &mut seen)?);
-            observations.extend(observation::direction(&seen, shrunk));
+        if !is_steady || self.scope.is_costly && !mistakes.is_empty() {
+            return Ok(());
         }
+        // That an array is too short is only a guess, so a long side is reported beside a hint too.
+        let mut seen = vec![original.clone(), probed];
+        let long_side = self.long_side(shrunk, &mut seen)?;
+        if shrunk.cases.len() == 1 && (mistakes.is_empty() || long_side.is_some()) {
+            observations.extend(self.one_axis(shrunk)?);
+        }
+        observations.extend(long_side);
+        observations.extend(observation::direction(&seen, shrunk).filter(|_| mistakes.is_empty()));
         Ok(())
     }
 

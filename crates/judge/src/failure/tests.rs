@@ -47,6 +47,11 @@ fn silence_and_an_early_stop_are_named() {
 
 #[test]
 fn a_limit_on_one_axis_is_observed() {
+    let solver = answering(|case, minutes| minutes.filter(|_| case.size().rows < 30));
+    let failure = investigated(&[across(cube(30), 0).unwrap()], solver);
+    assert_eq!(hint_names(&failure), ["short-rows"]);
+    assert_eq!(failure.observations, [Observation::OneAxis(1), Observation::LongSide(30)]);
+
     let solver = answering(|case, minutes| minutes.filter(|_| case.size().rows < 20));
     let failure = investigated(&[across(cube(30), 0).unwrap()], solver);
     assert_eq!(failure.observations[..2], [Observation::OneAxis(1), Observation::LongSide(20)]);
@@ -59,6 +64,26 @@ fn no_mistake_is_named_that_the_solver_avoids_elsewhere() {
     let failure = investigated(&sample(), solver);
     assert_eq!(hint_names(&failure), [""; 0]);
     assert!(matches!(failure.observations[..], [Observation::TooHigh(_)]));
+}
+
+#[test]
+fn an_explosion_is_named_by_its_size_unless_a_corridor_fails_too() {
+    let hints = |weight: fn(&Dungeon) -> usize, most| {
+        let failure = investigated(&[across(cube(30), 0).unwrap()], move |cases| {
+            let is_slow = cases.iter().any(|case| weight(case) > most);
+            FakeRun::right(cases, if is_slow { 9.0 } else { 0.001 })
+        });
+        hint_names(&failure).join(" ")
+    };
+    let open_space = |case: &Dungeon| {
+        let is_open = case.size().positions().all(|cell| case.is_open(cell));
+        let [_, rows, columns] = case.size().sides();
+        let is_across = case.start().distance(case.exit()) >= rows + columns - 2;
+        if is_open && is_across { rows.min(columns).pow(2) } else { 0 }
+    };
+    assert_eq!(hints(open_space, 40), "backtrack");
+    assert_eq!(hints(open_space, 200), "mark-on-pop");
+    assert_eq!(hints(cells, 40), "");
 }
 
 #[test]

@@ -17,7 +17,7 @@ impl Backtrack {
         Self { setup, allowance: setup.step_limit }
     }
 
-    /// A bit for each move to try from a cell. There is none beside the exit, where a route ends.
+    /// A bit for each move to try from a cell. The exit ends a route, so it is not entered.
     fn moves_from(&self, index: usize, cells: &[u8], case: &ModelCase) -> u8 {
         let here = case.size.position(index);
         let mut moves = 0;
@@ -26,7 +26,7 @@ impl Backtrack {
                 moves |= u8::from(matches!(cells[case.size.index(next)], b'.' | TRIED)) << nth;
             }
         }
-        if here.distance(case.exit) == 1 { 0 } else { moves }
+        moves
     }
 }
 

@@ -26,6 +26,13 @@ const FEW_CELLS: usize = 100;
 /// Beyond this, modelling would add noticeably to the wait.
 const MOST_CELLS: usize = 100_000;
 
+/// The repeated steps at which a model counts as too slow. A solver in a slow language takes
+/// seconds for a few times as many.
+const STEP_LIMIT: u32 = 100_000;
+
+/// A shrunk failure may have this many times the cells of the smallest that breaks a model.
+const SLACK: usize = 4;
+
 /// A file of small cases on which the mistakes differ.
 pub(crate) fn probe(max_side: usize) -> Result<Vec<Dungeon>, Error> {
     let mut cases = tiny(3, max_side)?;
@@ -35,7 +42,14 @@ pub(crate) fn probe(max_side: usize) -> Result<Vec<Dungeon>, Error> {
     Ok(cases)
 }
 
-/// The mistakes that best explain a shrunk failure and a run on the [`probe`].
+/// The probe for a failure of time or memory: single corridors of the same sizes. No search
+/// explodes in those.
+pub(crate) fn corridors(failure: &TestRun) -> Vec<Dungeon> {
+    let corridor = |case: &Dungeon| labyrinth(case.size()).unwrap_or_else(|| case.clone());
+    failure.cases.iter().map(corridor).collect()
+}
+
+/// The mistakes that best explain a shrunk failure and a run on its probe.
 pub(crate) fn hints(failure: &TestRun, probed: &TestRun, max_side: usize) -> Vec<&'static Mistake> {
     if failure.cells() > MOST_CELLS {
         return Vec::new();
@@ -52,33 +66,34 @@ pub(crate) fn hints(failure: &TestRun, probed: &TestRun, max_side: usize) -> Vec
     }
     let explains = |mistake: &&Mistake| {
         let fits_probe = probed.verdict() == Verdict::Accepted
-            || fits(predict(mistake, max_side, SIX_MOVES, &probed.cases).err(), probed.verdict());
+            || fits(mistake.predict(usual_setup(max_side), &probed.cases).err(), probed.verdict());
         fits_probe && breaks_alike(mistake, max_side, &failure.cases, failure.verdict())
     };
-    MISTAKES.iter().filter(explains).collect()
+    // Whatever makes one model explode does so to the later ones, but they need far less.
+    let most = if failure.verdict().is_exhaustion() { 1 } else { usize::MAX };
+    MISTAKES.iter().filter(explains).take(most).collect()
 }
 
 /// How well the model agrees with the solver on the probe, or 0 if the evidence is against it.
 fn score(mistake: &Mistake, failure: &TestRun, probed: &TestRun, max_side: usize) -> f64 {
     let printed = failure.printed_lines();
     let printed_on_probe = probed.printed_lines();
-    let with_moves = |moves| {
-        predict(mistake, max_side, moves, &failure.cases).ok().filter(|lines| *lines == printed)?;
-        let predicted = predict(mistake, max_side, moves, &probed.cases).ok()?;
+    let with_setup = |setup| {
+        mistake.predict(setup, &failure.cases).ok().filter(|lines| *lines == printed)?;
+        let predicted = mistake.predict(setup, &probed.cases).ok()?;
         agreement(&predicted, &printed_on_probe, &probed.answers, mistake.is_exact())
     };
     let tries_all = failure.cells() <= FEW_CELLS && mistake.depends_on_move_order();
     let orders = move_orders().take(if tries_all { usize::MAX } else { 1 });
-    orders.filter_map(with_moves).fold(0.0, f64::max)
+    let setups = orders.flat_map(|moves| {
+        let ways = [true, false].into_iter().take(1 + usize::from(failure.cases.len() > 1));
+        ways.map(move |reads_strings| Setup { moves, reads_strings, ..usual_setup(max_side) })
+    });
+    setups.filter_map(with_setup).fold(0.0, f64::max)
 }
 
-fn predict(
-    mistake: &Mistake,
-    max_side: usize,
-    moves: [Step; 6],
-    cases: &[Dungeon],
-) -> Result<Vec<String>, Breakdown> {
-    mistake.predict(Setup { moves, ..Setup::new(max_side) }, cases)
+fn usual_setup(max_side: usize) -> Setup {
+    Setup { step_limit: STEP_LIMIT, ..Setup::new(max_side) }
 }
 
 /// Of the cases that either gets wrong, the share on which both print the same. `None` if the
@@ -129,11 +144,11 @@ fn fits(breakdown: Option<Breakdown>, verdict: Verdict) -> bool {
 /// Whether the model breaks down on the shrunk cases, and on nothing much smaller. Otherwise
 /// every failure at full size would look like an array that is too short.
 fn breaks_alike(mistake: &Mistake, max_side: usize, cases: &[Dungeon], verdict: Verdict) -> bool {
-    let breakdown = |cases: &[Dungeon]| predict(mistake, max_side, SIX_MOVES, cases).err();
+    let breakdown = |cases: &[Dungeon]| mistake.predict(usual_setup(max_side), cases).err();
     fits(breakdown(cases), verdict) && {
         let scope = Scope { largest: cube(max_side), is_costly: true };
         let fails = |cases: &[Dungeon]| Ok::<_, Infallible>(breakdown(cases).map(drop));
         let (smallest, _) = shrink((cases.to_vec(), ()), scope, fails);
-        total_cells(cases) <= 3 * total_cells(&smallest.0)
+        total_cells(cases) <= SLACK * total_cells(&smallest.0)
     }
 }

@@ -13,7 +13,7 @@ pub use audit::{Audit, Detection};
 use bfs::{Behaviour, Bfs};
 use catalogue::MISTAKES;
 use dungeon_core::{Dungeon, OutOfMemory, Solver};
-pub(crate) use hint::{hints, probe};
+pub(crate) use hint::{corridors, hints, probe};
 use model::{Breakdown, Model, ModelCase, Printed, Setup, longest};
 
 /// A known way to get the problem wrong.

@@ -35,13 +35,15 @@ pub(crate) struct Setup {
     /// The longest side that the solver was written for.
     pub(crate) max_side: usize,
     pub(crate) moves: [Step; 6],
+    /// Whether it reads each row as a C string, whose end closes the cell after it.
+    pub(crate) reads_strings: bool,
     /// A search that repeats this many steps counts as over a judge's limits.
     pub(crate) step_limit: u32,
 }
 
 impl Setup {
     pub(crate) fn new(max_side: usize) -> Self {
-        Self { max_side, moves: SIX_MOVES, step_limit: 10_000_000 }
+        Self { max_side, moves: SIX_MOVES, reads_strings: true, step_limit: 10_000_000 }
     }
 }
 

@@ -24,8 +24,7 @@ impl StaleGrid {
         for (first, cells) in case.size.row_starts().zip(case.cells.chunks(case.size.columns)) {
             let (row, beyond) = self.grid.row(first).split_at_mut(cells.len());
             row.copy_from_slice(cells);
-            // Reading a row as a C string closes the cell after it.
-            if let Some(terminator) = beyond.first_mut() {
+            if let Some(terminator) = beyond.first_mut().filter(|_| self.setup.reads_strings) {
                 *terminator = 0;
             }
         }
