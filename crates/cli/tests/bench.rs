@@ -6,6 +6,7 @@ mod common;
 use std::fs;
 
 use common::{PROGRAM, Ran, dungeon_in, project};
+use dungeon_generate::Family;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -67,6 +68,45 @@ fn the_standard_workloads_are_generated_and_every_run_is_reported() {
 }
 
 #[test]
+fn each_family_and_size_is_a_workload_and_three_sizes_give_growth() {
+    let bench = Bench::new();
+    let args = "--family maze --family open --size 3x3x3 --size 5x5x5 --size 9x9x9 --cases 2";
+    let args: Vec<_> = args.split(' ').chain(["--export-svg", "a.svg"]).collect();
+    let (status, report) = bench.report(&args);
+    let names = column(&report["workloads"], "name");
+    assert_eq!((status, names.len(), names[0], names[5]), (0, 6, "maze-3x3x3", "open-9x9x9"));
+    assert_eq!(column(&report["growth"], "family"), ["maze", "maze", "open", "open"]);
+    assert!(items(&report["overall"]).all(|solver| solver["mean_ratio"].as_f64() >= Some(1.0)));
+    assert_eq!(bench.read("a.svg").matches("log-log").count(), 2);
+
+    let (_, report) = bench.report(&["--family", "all", "--size", "5x5x5", "--cases", "1"]);
+    let names = column(&report["workloads"], "name");
+    assert!(names.len() == Family::ALL.len() - 1 && !names.contains(&"exhaustive-5x5x5"));
+}
+
+#[test]
+fn a_solver_that_cannot_be_built_or_started_stops_no_other() {
+    let bench = Bench::new();
+    bench.write("broken.c", "int main( {");
+    let (status, report) =
+        bench.report(&["a.in", "--solver", "broken.c", "--solver", "x=./missing"]);
+    assert_eq!(column(&report["workloads"][0]["results"], "verdict"), ["AC", "AC", "CE"]);
+    assert_eq!((status, column(&report["not_run"], "solver")), (2, vec!["x"]));
+}
+
+#[test]
+fn a_folder_stands_for_its_case_files_in_natural_order() {
+    let bench = Bench::new();
+    for name in ["10.in", "9.in.gz"] {
+        dungeon_in(&bench.0, &["fmt", "a.in", "-o", name]);
+    }
+    assert_eq!(
+        column(&bench.report(&["."]).1["workloads"], "name"),
+        ["./9.in.gz", "./10.in", "./a.in"]
+    );
+}
+
+#[test]
 fn a_solver_that_fails_gets_a_verdict_and_no_time() {
     let flaky = format!("flaky=test -e ran && exit; touch ran; '{PROGRAM}'");
     let right = format!("right='{PROGRAM}' | sed 's/$/ /'");
@@ -95,9 +135,9 @@ fn a_solver_that_fails_gets_a_verdict_and_no_time() {
     }
     assert_eq!(
         results[2]["failure"],
-        "case 1: expected `Escaped in 11 minute(s).`, got `Trapped!`"
+        "case 1: expected `Escaped in 11 minute(s).`, got `Trapped!` (in run 1 of 2)"
     );
-    assert_eq!(results[4]["failure"], "exited with status 3: oops");
+    assert_eq!(results[4]["failure"], "exited with status 3: oops (in run 1 of 2)");
 }
 
 #[test]
@@ -141,16 +181,32 @@ fn a_slowdown_against_the_baseline_is_a_finding() {
     };
     compare(&["--seed", "9", "--export-json", "old.json"]);
     let mut old: Value = serde_json::from_str(&bench.read("old.json")).unwrap();
-    for (seconds, status, remark) in [(1000.0, 0, "faster"), (0.001, 1, "SLOWER")] {
+    for (seconds, status, remark) in [(1000.0, 0, "faster"), (0.0001, 1, "SLOWER")] {
+        // The controls were slow, so they excuse nothing.
+        old["workloads"][0]["read_seconds"] = json!([1000.0]);
         for result in old["workloads"][0]["results"].as_array_mut().unwrap() {
+            let seconds = if result["solver"] == "slow" { seconds } else { 1000.0 };
             result["runs"] =
                 json!([{"wall_seconds": seconds, "cpu_seconds": 0.0, "peak_memory_bytes": 0}]);
         }
-        bench.write("old.json", old.to_string());
-        let ran = compare(&["--baseline", "old.json"]);
+        let text = old.to_string();
+        bench.write("old.json", &text);
+        let ran = compare(&[
+            "--baseline",
+            "old.json",
+            "--export-json",
+            "old.json",
+            "--export-csv",
+            "a.csv",
+        ]);
+        assert_eq!(bench.read("old.json") == text, status == 1, "only a pass replaces it");
+        assert!(bench.read("a.csv").contains(&format!(",{}\n", remark.to_lowercase())));
         assert_eq!(ran.status, status, "{ran:?}");
         assert!(ran.stdout.contains(remark) && ran.stdout.contains("seed 9"), "{}", ran.stdout);
     }
+    let new = format!("new='{PROGRAM}'");
+    let ran = compare(&["--baseline", "old.json", "--solver", &new]);
+    assert!(ran.stderr.contains("the baseline has no time for new on tiny"), "{ran:?}");
     let other = bench.run(&["a.in", "--baseline", "old.json"]);
     assert!(other.status == 2 && other.stderr.contains("nothing was compared"), "{other:?}");
 }
@@ -168,7 +224,7 @@ fn trouble_is_not_a_verdict() {
         (&["a.in", "--large"], "cannot be used with"),
         (&["a.in", "--baseline", "a.in"], "not a report"),
         (&["a.in", "--export-csv", "a.in"], "also an input"),
-        (&["a.in", "--export-csv", "x", "--export-svg", "./x"], "cannot both"),
+        (&["a.in", "--export-csv", "x", "--export-svg", "./x"], "cannot share a file"),
         (&["a.in", "--export-json", "no/folder"], "cannot write"),
         (&["--only", "mace"], "maze"),
     ] {

@@ -127,6 +127,7 @@ fn each_protocol_has_its_own_rule() {
 fn invisible_characters_and_stray_text_are_shown() {
     let shown = |output: &str| check("--exact in out", output, "").0.stdout;
     assert!(shown(&format!("\u{feff}{RIGHT}")).contains("actual    \\u{feff}Escaped"));
+    assert!(!shown(&format!("{RIGHT}\x1a")).contains("Prompts"));
     assert!(shown(&RIGHT.replace(' ', "\u{a0}")).contains("Escaped\\u{a0}in"));
     let report = shown(&format!("Ready\n{RIGHT}"));
     assert!(

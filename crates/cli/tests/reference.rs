@@ -15,6 +15,15 @@ fn it_solves_a_file_or_standard_input() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_is_an_error() {
+    let line = "ulimit -v 60000; { echo 1 9999999 9999; yes $(printf %9999s | tr ' ' .); } | \"$0\" reference";
+    let shell = std::process::Command::new("sh").args(["-c", line, common::PROGRAM]).output();
+    let ran = common::Ran::from(shell.unwrap());
+    assert!(ran.status == 2 && ran.stderr.contains("out of memory"), "{ran:?}");
+}
+
+#[test]
 fn a_fault_comes_after_the_earlier_answers() {
     let ran = dungeon(&["reference"], "1 1 2\nSE\n\n1 1 2\nse\n");
     assert_eq!((ran.status, ran.stdout.as_str()), (2, "Escaped in 1 minute(s).\n"));

@@ -34,6 +34,8 @@ fn the_suite_is_valid_rightly_answered_and_catches_everything() {
     let hash: String = Sha256::digest(&all)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(hash, "a7f3b13ae2e189a4", "a seed must keep giving the same suite");
 
+    fs::create_dir(folder.path().join("data/invalid_input")).unwrap();
+    fs::write(folder.path().join("data/invalid_input/1.in"), "1 1 2\nSS\n").unwrap();
     let audit = dungeon_in(&folder, &["audit", "data"]);
     assert!(audit.status == 0 && !audit.stdout.contains("Missed"), "{audit:?}");
     assert!(audit.stdout.contains("longest route  10,864 minutes"));

@@ -19,6 +19,9 @@ use crate::progress::Progress;
 use crate::source::Source;
 use crate::terminal::escape;
 
+const USAGE: &str = "dungeon shrink [OPTIONS] <FILE> <SOLVER>
+       dungeon shrink [OPTIONS] <FILE> -- <COMMAND>...";
+
 const EXAMPLES: &str = "\
 Examples:
   dungeon shrink failing.in sol.cpp
@@ -28,7 +31,7 @@ Examples:
 ///
 /// It exits 1 with the shrunk failure, and 0 if the solver passes the file.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
 pub(crate) struct Args {
     /// A case file, plain, gzip or zstd; '-' means standard input
     file: PathBuf,

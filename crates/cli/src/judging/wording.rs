@@ -90,7 +90,9 @@ pub(crate) fn difference(difference: &Difference) -> String {
         };
         text += &format!("            {:same$}^{remark}\n", "");
     }
-    if let Some(stray) = &difference.stray {
+    // A byte-order mark or a Ctrl-Z is no prompt, and the lines above show it.
+    let is_visible = |text: &[u8]| !matches!(text, b"\xef\xbb\xbf" | b"\x1a");
+    if let Some(stray) = difference.stray.as_ref().filter(|it| is_visible(&it.text)) {
         text +=
             &format!("The output holds text that is not an answer: `{}`\n", clipped(&stray.text));
         if stray.answers_are_right {

@@ -1,12 +1,15 @@
-//! `dungeon stress` and `dungeon shrink`, on real child processes.
+//! `dungeon stress`, `shrink` and `hunt`, on real child processes.
 #![cfg(unix)]
 
 #[path = "../common/mod.rs"]
 mod common;
+mod hunt;
 mod misbehaviour;
 mod mistakes;
 mod options;
+mod reports;
 mod shrink;
+mod table;
 
 use std::fs;
 use std::path::Path;
@@ -44,6 +47,20 @@ impl Desk {
         assert_eq!(report["format_version"], 1);
         assert_eq!(ran.status, i32::from(report["verdict"] != "AC"), "{report:#}");
         report
+    }
+
+    /// Runs `dungeon ARGS`, which is split at spaces.
+    fn dungeon(&self, args: &str) -> Ran {
+        dungeon_in(&self.0, &args.split(' ').collect::<Vec<_>>())
+    }
+
+    /// Stress-tests a shell script, in which `$0` is a right solver.
+    fn script(&self, args: &str, script: &str) -> Ran {
+        let solver = flawed_solver();
+        let args = ["stress", "--seed", "1", "--timeout", "20s"]
+            .into_iter()
+            .chain(args.split_whitespace());
+        dungeon_in(&self.0, &args.chain(["--", "sh", "-c", script, &solver]).collect::<Vec<_>>())
     }
 
     fn read(&self, name: &str) -> String {

@@ -64,6 +64,38 @@ fn the_users_generator_gets_consecutive_seeds() {
 }
 
 #[test]
+fn the_users_generator_may_print_an_archive_or_utf_16() {
+    let utf_16 = common::project("crates/cli/tests/inputs/accept/utf16-powershell.in");
+    let archive = common::project("crates/cli/tests/release/0.1.0/set.in.gz");
+    for path in [utf_16, archive] {
+        let path = path.to_str().unwrap();
+        let seen = inputs_seen(&["--cases", "1", "--generator", &format!("cat '{path}'")]);
+        let canonical = common::dungeon(&["fmt", path], "").stdout;
+        assert!(seen.len() > 6 && canonical.starts_with(seen.trim_end_matches("0 0 0\n")));
+    }
+}
+
+#[test]
+fn what_was_left_out_is_named_and_nothing_tested_is_no_verdict() {
+    let desk = Desk::new();
+    let report = desk.report("stress --cases 3", "");
+    assert!(report["not_tried"].as_array().unwrap().contains(&json!("thousands-of-cases")));
+    assert!(desk.run("stress --cases 3", "").stdout.contains("  not tried  "));
+    let ran = desk.dungeon("stress --cases 3 --shard 5/5 --json -- false");
+    assert!(ran.status == 2 && ran.stdout.contains(r#""verdict": null"#), "{ran:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn threads_that_the_system_refuses_are_an_error() {
+    let line = "ulimit -v 400000; exec \"$0\" stress -j 128 --cases 1 -- true";
+    let mut shell = std::process::Command::new("sh");
+    let desk = Desk::new();
+    let ran = Ran::from(shell.args(["-c", line, PROGRAM]).current_dir(&desk.0).output().unwrap());
+    assert!(ran.status == 2 && ran.stderr.contains("use a lower -j"), "{ran:?}");
+}
+
+#[test]
 fn the_users_reference_gives_the_answers() {
     let (desk, solver) = (Desk::new(), flawed_solver());
     let reference = format!("echo >> asked; '{solver}'");

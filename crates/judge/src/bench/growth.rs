@@ -1,4 +1,6 @@
 //! How a solver's time grows with the cells, over the sizes of one family.
+//!
+//! Noise only adds time, and two times are subtracted here, so each is that of the quickest run.
 
 use serde::Serialize;
 
@@ -28,7 +30,7 @@ impl Growth {
         let families = workloads.chunk_by(|one, other| one.family == other.family);
         let families = families.filter(|sizes| sizes.len() >= FEWEST_SIZES);
         let for_solvers = |sizes| {
-            let fit = move |it: &SolverResult| Self::fit(sizes, &it.solver, it.wall()?.median);
+            let fit = move |it: &SolverResult| Self::fit(sizes, &it.solver, it.wall()?.least);
             idle.results.iter().filter_map(fit)
         };
         families.flat_map(for_solvers).collect()
@@ -36,8 +38,11 @@ impl Growth {
 
     fn fit(sizes: &[WorkloadResult], solver: &str, start_up_seconds: f64) -> Option<Self> {
         let family = sizes[0].family.clone()?;
+        let wall = |workload: &WorkloadResult| workload.result(solver)?.wall();
+        // A solver that failed in every size is left out.
+        sizes.iter().find_map(wall)?;
         let point = |workload: &WorkloadResult| {
-            let work = workload.result(solver)?.wall()?.median - start_up_seconds;
+            let work = wall(workload)?.least - start_up_seconds;
             let cases = workload.identity.cases as f64;
             (work > LEAST_SHARE_OF_WORK * start_up_seconds)
                 .then_some([workload.cells as f64 / cases, work / cases])

@@ -1,0 +1,41 @@
+//! What the report says about the habits of real solvers.
+
+use super::*;
+
+#[test]
+fn silence_an_early_stop_and_stray_text_are_called_by_their_names() {
+    for (script, said, unsaid) in [
+        ("$0 > output.txt", "freopen, remove that, or build it with ONLINE_JUDGE", "Hint"),
+        ("$0 | sed -n 1p", "stopped early, after case 1", "state"),
+        ("echo Welcome; $0", "`Welcome`\nThe answers are right without it", "Hint"),
+        ("$0 | sed 's/^/Size? /'", "`Size?`\nThe answers are right without it", "Hint"),
+        ("echo Welcome; $0 one-too-many", "not an answer: `Welcome`", "right without it"),
+    ] {
+        let ran = Desk::new().script("", script);
+        assert!(ran.status == 1 && ran.stdout.contains(said), "{script}: {}", ran.stdout);
+        assert!(!ran.stdout.contains(unsaid), "{script}: {}", ran.stdout);
+    }
+}
+
+#[test]
+fn the_start_the_cause_and_the_end_of_standard_error_are_shown_and_saved() {
+    let desk = Desk::new();
+    let script =
+        "{ echo first; seq 50; echo AddressSanitizer: cause; seq 50000; echo last; } >&2; exit 1";
+    let screen = desk.script("", script).stdout;
+    let saved = desk.read("stress-failures/failure.err");
+    for line in ["first\n", "AddressSanitizer: cause\n", "last\n"] {
+        assert!(screen.contains(line) && saved.contains(line), "{screen}");
+    }
+    assert!(screen.lines().count() < 40 && saved.len() < 70_000);
+}
+
+#[test]
+fn a_command_that_cannot_start_gets_advice() {
+    let desk = Desk::new();
+    fs::copy(flawed_solver(), desk.0.path().join("a.out")).unwrap();
+    for (command, advice) in [("a.out", "type: ./a.out"), ("sh sol.sh", "type: -- sh sol.sh")] {
+        let ran = dungeon_in(&desk.0, &["stress", "--", command]);
+        assert!(ran.status == 2 && ran.stderr.contains(advice), "{ran:?}");
+    }
+}
