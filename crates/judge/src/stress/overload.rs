@@ -2,9 +2,11 @@
 //!
 //! The batch is run again in parts. If a part fails, the search goes on inside it. If the parts
 //! pass but use up a good share of the limit between them, the batch was just too large. If they
-//! pass with ease, something in the solver goes wrong only when they are together, unless a busy
-//! machine could explain it and the batch passes when it runs alone.
+//! pass with ease, ever longer starts of the batch show whether the cost climbs to the limit, as
+//! it does for a solver that is quadratic in the file, or leaps there. A leap is the solver's fault,
+//! unless a busy machine could explain it and the batch passes when it runs alone.
 
+use std::iter::successors;
 use std::num::NonZero;
 use std::thread;
 
@@ -23,6 +25,9 @@ const MOST_PARTS: f64 = 256.0;
 
 /// The share of a limit that the parts must use for the batch to count as too large.
 const GOOD_SHARE: f64 = 1.0 / 3.0;
+
+/// Likewise for a start of the batch. Twice the cases may cost eight times as much.
+const CLIMBING_SHARE: f64 = 1.0 / 8.0;
 
 /// How much slower a run may be on a busy machine, for each copy of the solver on a core.
 const SLOWDOWN_WHEN_BUSY: f64 = 10.0;
@@ -76,7 +81,8 @@ fn search(
     let mut idle_share = share_of_limit(idle);
     let mut total = 0.0;
     let mut used = 0.0;
-    for (cases, runs) in batch.cases.chunks(batch.cases.len().div_ceil(parts as usize)).zip(1..) {
+    let length = batch.cases.len().div_ceil(parts as usize);
+    for (cases, runs) in batch.cases.chunks(length).zip(1..) {
         let part = test(judge, cases)?;
         if part.verdict().is_exhaustion() && cases.len() > 1 {
             return search(judge, &part, idle, slowdown);
@@ -95,6 +101,16 @@ fn search(
     if idle_share >= GOOD_SHARE {
         // Where starting up takes much of the limit, the parts say too little to blame anyone.
         return Ok(None);
+    }
+    let lengths = successors(Some(2 * length), |length| Some(2 * length));
+    for length in lengths.take_while(|&length| length < batch.cases.len()) {
+        let start = test(judge, &batch.cases[..length])?;
+        if start.verdict() != Verdict::Accepted {
+            return Ok(Some(start));
+        }
+        if share_of_limit(start.run()) - idle_share > CLIMBING_SHARE {
+            return Ok(None);
+        }
     }
     if (idle_share + used) * slowdown < 1.0 {
         return Ok(Some(batch.clone()));

@@ -34,6 +34,13 @@ fn a_batch_that_is_too_slow_by_its_size_is_split_and_not_blamed() {
 }
 
 #[test]
+fn a_solver_that_is_quadratic_in_the_file_is_not_blamed() {
+    let plan = Plan { time: None, ..plan() };
+    let result = timed(&plan, |cases| 0.02 + (cases.len() as f64 / 1000.0).powi(2));
+    assert_eq!(result.verdict(&plan), Some(Verdict::Accepted));
+}
+
+#[test]
 fn a_slow_start_does_not_spare_a_solver_the_longest_file() {
     let plan = Plan { time: None, ..plan() };
     let judge = Fake::judge(|cases| FakeRun::right(&cases[..cases.len().min(2999)], 1.5));
