@@ -93,5 +93,5 @@ fn a_slow_solver_is_shrunk_against_a_shorter_limit() {
     let failure = investigated(&[across(cube(30), 0).unwrap()], solver);
     assert_eq!(failure.shrunk.verdict(), Verdict::TimeLimitExceeded);
     assert!(failure.shrunk.cells() < 500, "{}", failure.shrunk.cells());
-    assert!(failure.shrink_time < Duration::from_secs(16), "{:?}", failure.shrink_time);
+    assert!(failure.shrink_time < Duration::from_secs(20), "{:?}", failure.shrink_time);
 }

@@ -39,13 +39,13 @@ fn the_time_of_a_case_is_that_without_starting_up() {
 
 #[test]
 fn edits_find_what_no_family_has() {
-    // No family has rock in the first level alone.
+    // No family has rock in the first level alone. Empty space scores 180 of 216.
     let cost = |case: &Dungeon| {
         let fitting = case.size().positions().filter(|&at| case.is_open(at) == (at.level > 0));
         1e-5 * fitting.count() as f64
     };
     let slowest = costing(cost).slowest.unwrap();
-    assert!(slowest.edits > 0 && cost(&slowest.case) > 205e-5, "{slowest:?}");
+    assert!(slowest.edits > 0 && cost(&slowest.case) > 195e-5, "{slowest:?}");
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_stale_grid_keeps_its_exit_and_its_marks() {
         named("stale-grid").predict(quick(30), &cases).unwrap().pop().unwrap()
     };
     assert_eq!(last_line("1 2 3 ##S E##  1 1 3 S#E"), "Escaped in 1 minute(s).");
-    assert_eq!(last_line("1 2 3 SE# ...  1 1 3 S#E"), "Escaped in 4 minute(s).");
+    assert_eq!(last_line("1 4 3 ### ... ### SE#  1 1 3 S#E"), "Escaped in 4 minute(s).");
     assert_eq!(last_line("1 2 3 S#E ...  1 1 3 S#E"), "Trapped!");
 }
 

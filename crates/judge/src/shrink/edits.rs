@@ -25,11 +25,16 @@ fn pieces(length: usize, width: usize) -> impl Iterator<Item = Range<usize>> {
 impl<T, E> Shrinker<'_, T, E> {
     /// Keeps only the cases that the failure needs, and makes them trivial where it can.
     pub(super) fn drop_cases(&mut self) -> Result<(), E> {
-        self.keep_fewest(|cases, count| &cases[..count])?;
-        self.attempt(self.cases()[self.cases().len() - 1..].to_vec())?;
+        self.isolate_first_failure()?;
         self.keep_fewest(|cases, count| &cases[cases.len() - count..])?;
         self.replace_cases(|_| Vec::new())?;
         self.replace_cases(|count| vec![smallest(); count])
+    }
+
+    /// Cuts the file off after the case at which it fails, and keeps only that if it fails alone.
+    pub(super) fn isolate_first_failure(&mut self) -> Result<(), E> {
+        self.keep_fewest(|cases, count| &cases[..count])?;
+        self.attempt(self.cases()[self.cases().len() - 1..].to_vec()).map(drop)
     }
 
     /// Bisects for the fewest cases at one end of the file that still fail.

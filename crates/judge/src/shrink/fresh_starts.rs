@@ -55,7 +55,19 @@ impl<T, E> Shrinker<'_, T, E> {
             let mut ladder: Vec<_> =
                 sizes.take_while(|&cells| cells < top).filter_map(rung).collect();
             ladder.dedup();
-            self.start_from(ladder)?;
+            if self.scope.is_costly {
+                self.start_from_one_rung(&ladder)?;
+            } else {
+                self.start_from(ladder)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Bisects for the lowest rung that fails alone. Together, their times would add up.
+    fn start_from_one_rung(&mut self, mut ladder: &[Dungeon]) -> Result<(), E> {
+        while let (lower, [rung, higher @ ..]) = ladder.split_at(ladder.len() / 2) {
+            ladder = if self.attempt(vec![rung.clone()])? { lower } else { higher };
         }
         Ok(())
     }
@@ -85,8 +97,13 @@ impl<T, E> Shrinker<'_, T, E> {
             return Ok(false);
         }
         let Some(evidence) = (self.fails)(&file)? else { return Ok(false) };
+        let wants_one_case = self.scope.is_costly && self.cases().len() == 1;
         let mut apart = Shrinker { best: (file, evidence), scope: self.scope, fails: self.fails };
-        let ending = apart.drop_cases().and_then(|()| apart.cut_layers());
+        let ending = if wants_one_case {
+            apart.isolate_first_failure()
+        } else {
+            apart.drop_cases().and_then(|()| apart.cut_layers())
+        };
         let found = apart.best;
         let is_imitation = self.scope.is_costly && found.0.len() > self.cases().len();
         let is_better = weight(&found.0) < weight(self.cases()) && !is_imitation;
