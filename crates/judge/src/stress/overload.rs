@@ -33,7 +33,7 @@ const CLIMBING_SHARE: f64 = 1.0 / 8.0;
 const SLOWDOWN_WHEN_BUSY: f64 = 10.0;
 
 /// How often a run is repeated if it timed out with little use of a core.
-const RETRIES_WHEN_STARVED: usize = 3;
+const RETRIES_WHEN_STARVED: usize = 2;
 
 /// The failure that the solver must answer for, if any. No other run may be under way.
 pub(super) fn blame(
@@ -51,12 +51,12 @@ pub(super) fn blame(
     search(judge, batch, idle.run(), slowdown)
 }
 
-/// Other programs may keep a solver from running. One that has next to no CPU time is asleep.
+/// A run that may decide the verdict. Other programs can keep a solver from running.
 fn test(judge: &mut Judge, cases: &[Dungeon]) -> Result<TestRun, Error> {
     let mut test = judge.test(cases)?;
     for _ in 0..RETRIES_WHEN_STARVED {
         let Run { wall, cpu, .. } = *test.run();
-        if test.verdict() != Verdict::TimeLimitExceeded || !(wall / 100..wall / 3).contains(&cpu) {
+        if test.verdict() != Verdict::TimeLimitExceeded || cpu > wall / 3 {
             break;
         }
         test = judge.test(cases)?;
@@ -83,7 +83,7 @@ fn search(
     let mut used = 0.0;
     let length = batch.cases.len().div_ceil(parts as usize);
     for (cases, runs) in batch.cases.chunks(length).zip(1..) {
-        let part = test(judge, cases)?;
+        let part = if cases.len() == 1 { test(judge, cases) } else { judge.test(cases) }?;
         if part.verdict().is_exhaustion() && cases.len() > 1 {
             return search(judge, &part, idle, slowdown);
         }
