@@ -18,6 +18,12 @@ fn silence_an_early_stop_and_stray_text_are_called_by_their_names() {
 }
 
 #[test]
+fn stray_text_is_the_hint_in_a_table() {
+    let rows = Desk::new().script("--export-csv -", "echo Welcome; $0").stdout;
+    assert!(rows.contains(",1,2,stray-text,"), "{rows}");
+}
+
+#[test]
 fn the_start_the_cause_and_the_end_of_standard_error_are_shown_and_saved() {
     let desk = Desk::new();
     let script =

@@ -33,6 +33,8 @@ impl<T> Outcome<T> {
         };
         let mut names: Vec<_> = failure.hints.iter().map(|mistake| mistake.name).collect();
         if names.is_empty() {
+            let stray = failure.shrunk.judgement.difference.iter().flat_map(|it| &it.stray);
+            names.extend(stray.map(|_| "stray-text"));
             names.extend(failure.observations.iter().map(|it| it.name()));
         }
         names.join(" ")
