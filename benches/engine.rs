@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::io::Write;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use dungeon_benches::{TunedQueue, WORKLOADS, read_cases};
+use dungeon_benches::{TunedQueue, inputs, read_cases};
 use dungeon_engine::{Event, Input, Options, solve};
 use tempfile::NamedTempFile;
 
@@ -27,15 +27,15 @@ fn tuned_queue(text: &str, expected: &[Option<u64>]) {
 }
 
 fn whole_files(criterion: &mut Criterion) {
-    for workload in WORKLOADS {
+    for input in inputs() {
         // Only what the filter picks is generated.
         let made = LazyCell::new(|| {
-            let (text, answers) = workload.text_and_answers(workload.cases);
+            let (text, answers) = input.text_and_answers(input.workload.cases);
             let mut file = NamedTempFile::new().unwrap();
             file.write_all(text.as_bytes()).unwrap();
             (file, text, answers)
         });
-        let mut group = criterion.benchmark_group(format!("engine/{}", workload.name));
+        let mut group = criterion.benchmark_group(format!("engine/{}", input.name));
         group.sampling_mode(SamplingMode::Flat);
         for (name, threads) in [("all-cores", 0), ("one-thread", 1)] {
             group.bench_function(name, |bencher| {

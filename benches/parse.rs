@@ -1,7 +1,7 @@
 //! The reader alone, on one thread, in each layout of text.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use dungeon_benches::WORKLOADS;
+use dungeon_benches::inputs;
 use dungeon_core::internal::{ReadEvent, Reader, Rules, Window};
 use dungeon_core::{Solver, parse};
 
@@ -21,10 +21,10 @@ fn count_cases(text: &str) -> usize {
 }
 
 fn layouts(criterion: &mut Criterion) {
-    let is_chosen = |name| ["judge-random", "judge-mixed", "tiny"].contains(&name);
-    for workload in WORKLOADS.into_iter().filter(|workload| is_chosen(workload.name)) {
-        let (canonical, answers) = workload.text_and_answers(workload.cases / 25);
-        let mut group = criterion.benchmark_group(format!("parse/{}", workload.name));
+    let is_chosen = |name| ["judge-random", "judge-mixed", "up-to-5"].contains(&name);
+    for input in inputs().filter(|input| is_chosen(input.name)) {
+        let (canonical, answers) = input.text_and_answers(input.workload.cases / 25);
+        let mut group = criterion.benchmark_group(format!("parse/{}", input.name));
         for (name, from, to) in LAYOUTS {
             let (text, mut solver) = (canonical.replace(from, to), Solver::new());
             let found: Vec<_> = parse(&text)

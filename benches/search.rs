@@ -3,19 +3,19 @@
 use std::cell::LazyCell;
 
 use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
-use dungeon_benches::{Padded, TunedQueue, WORKLOADS, a_star, plain_queue, read_cases};
+use dungeon_benches::{Padded, TunedQueue, a_star, inputs, plain_queue, read_cases};
 use dungeon_core::{Search, Solver, parse};
 
 fn searches(criterion: &mut Criterion) {
     // A* would take minutes and gigabytes on the single huge cases.
-    for workload in WORKLOADS.into_iter().filter(|workload| workload.cases > 1) {
+    for input in inputs().filter(|input| input.workload.cases >= 25) {
         let made = LazyCell::new(|| {
-            let (text, answers) = workload.text_and_answers(workload.cases / 25);
+            let (text, answers) = input.text_and_answers(input.workload.cases / 25);
             let mut padded = Vec::new();
             read_cases(text.as_bytes(), |case| padded.push(case.clone()));
             (parse(&text).unwrap(), padded, answers)
         });
-        let mut group = criterion.benchmark_group(format!("search/{}", workload.name));
+        let mut group = criterion.benchmark_group(format!("search/{}", input.name));
         for (name, search) in [("auto", Search::Auto), ("bfs", Search::Bfs)] {
             group.bench_function(name, |bencher| {
                 let ((dungeons, _, answers), mut solver) = (&*made, Solver::with_search(search));

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 pub use baselines::{Padded, TunedQueue, a_star, plain_queue, read_cases};
 use criterion::Criterion;
-pub use workloads::{WORKLOADS, Workload};
+pub use workloads::{Input, inputs};
 
 /// Few and short samples, since there are many workloads and some take seconds.
 pub fn quick() -> Criterion {

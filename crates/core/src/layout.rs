@@ -3,6 +3,9 @@
 //! A set bit is an open cell. In the usual layout each row starts on a byte and ends with at least
 //! one bit of rock, and each level ends with a row of rock. So a move is a fixed step in the index,
 //! and no move wraps round.
+//!
+//! Levels of one row or one column are laid out as the rows of a single level: the cells of such a
+//! level lie along the bits, and no row of rock follows it.
 
 use crate::{OutOfMemory, Position, Size};
 
@@ -33,26 +36,34 @@ impl Layout {
     /// The usual layout. It fails if an index could overflow.
     #[inline]
     pub(crate) fn padded(size: Size) -> Result<Self, OutOfMemory> {
+        let is_line = size.rows == 1 || size.columns == 1;
         // Short rows fill a lane evenly, and levels start on a vector where that wastes little.
-        let row = match size.columns / 8 + 1 {
+        let row = match if size.columns == 1 { size.rows } else { size.columns } / 8 + 1 {
             3 => 4,
             bytes => bytes,
         };
         let tight = size.rows.saturating_add(1).saturating_mul(row);
         let waste = tight.wrapping_neg() % 64;
-        let level = if waste <= tight / 8 { tight.saturating_add(waste) } else { tight };
+        let aligned = if waste <= tight / 8 { tight.saturating_add(waste) } else { tight };
+        let level = if is_line { row } else { aligned };
         if level.saturating_mul(size.levels) > MOST_BYTES {
             return Err(OutOfMemory);
         }
-        Ok(Self { row: row * 8, level: level * 8, is_compact: false })
+        let row = if size.columns == 1 { 1 } else { row * 8 };
+        Ok(Self { row, level: level * 8, is_compact: false })
     }
 
-    /// The layout of a text with these steps, if it is small enough. A step by a row then crosses
-    /// at most one edge between words, and a step by a level at most two.
+    /// The layout of a text with these steps, if it is short enough.
     pub(crate) fn compact(size: Size, row: usize, level: usize) -> Option<Self> {
-        let layout = Self { row, level, is_compact: true };
-        let has_short_steps = row < 64 && (level < 128 || size.levels == 1);
-        (has_short_steps && layout.compact_words(size) <= COMPACT_WORDS).then_some(layout)
+        Some(Self { row, level, is_compact: true }).filter(|layout| layout.fits_registers(size))
+    }
+
+    /// Whether the grid has at most [`COMPACT_WORDS`], a step by a row crosses at most one edge
+    /// between them, and a step by a level at most two.
+    #[inline(always)]
+    pub(crate) fn fits_registers(self, size: Size) -> bool {
+        let has_short_steps = (self.row < 64) & ((self.level < 128) | (size.levels == 1));
+        has_short_steps & (self.compact_words(size) <= COMPACT_WORDS)
     }
 
     /// The words that hold the levels of a compact layout.

@@ -8,7 +8,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     // SAFETY: every x86-64 processor has this instruction, which reads nothing and cannot fault.
     #[cfg(target_arch = "x86_64")]
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
     }
 }

@@ -3,7 +3,7 @@
 use std::env;
 use std::sync::LazyLock;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, prelude::*, u8x64, u64x8};
 
 // Bytes of the grid are loaded as wider lanes, with the first byte lowest.
 const _: () = assert!(cfg!(target_endian = "little"), "only little-endian targets are supported");
@@ -85,6 +85,15 @@ pub struct Machine {
     pub instructions: InstructionSet,
     /// Whether a huge case may be shared among the threads of the current rayon pool.
     pub parallel: bool,
+}
+
+/// The bytes of the widest vector.
+pub(crate) const VECTOR: usize = 64;
+
+/// The first [`VECTOR`] bytes, as words.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> u64x8<S> {
+    u8x64::from_slice(simd, &bytes[..VECTOR]).bitcast()
 }
 
 /// Runs `$body` compiled for the machine's instruction set, with `$simd` as its token.

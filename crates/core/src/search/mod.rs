@@ -1,7 +1,7 @@
 //! The search: a bidirectional BFS on bitsets, in the form that suits the dungeon.
 //!
-//! A dungeon that was read into the compact layout goes to [`tiny`]. For any other, [`policy`]
-//! chooses the kernels to try in turn, and [`tiled`] answers if they all give up.
+//! [`policy`] gives a dungeon that fits in a few registers to [`tiny`]. For any other, it chooses the
+//! kernels to try in turn, and [`tiled`] answers if they all give up.
 
 mod chessboard;
 mod corridor;
@@ -25,8 +25,8 @@ pub use route::Route;
 use crate::vectors::{Machine, vectorised};
 use crate::{Dungeon, OutOfMemory};
 use detours::DetourMarks;
-use kernel::{Outcome, View};
-use policy::{Policy, Scratch};
+use kernel::{KernelResult, Outcome, View};
+use policy::{Choice, Policy, Scratch};
 
 /// How a [`Solver`] goes about it. The answers are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,11 +68,7 @@ impl Solver {
     /// bits a cell.
     #[inline(always)]
     pub fn minutes(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
-        if dungeon.grid.layout.is_compact {
-            Ok(self.search_tiny(dungeon))
-        } else {
-            self.search(dungeon)
-        }
+        if Policy::is_tiny(dungeon) { Ok(self.search_tiny(dungeon)) } else { self.search(dungeon) }
     }
 
     fn search_tiny(&self, dungeon: &Dungeon) -> Option<u64> {
@@ -82,33 +78,23 @@ impl Solver {
 
     fn search(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
         let view = View::new(dungeon, self.machine);
-        match self.try_kernels(dungeon, &view)? {
+        let choice = self.policy.choose(&view);
+        let mut outcome = try_kernels(dungeon, &choice, &mut self.scratch)?;
+        if outcome == Outcome::GaveUp {
+            let Scratch { bitsets, tiled, .. } = &mut self.scratch;
+            for metric in choice.metrics() {
+                log::debug!("{}: tiled by {metric:?}", dungeon.size());
+                outcome = tiled.search(&view, metric, self.policy.rounds, bitsets)?;
+                if outcome != Outcome::GaveUp {
+                    break;
+                }
+            }
+        }
+        match outcome {
             Outcome::Found(minutes) => Ok(Some(minutes)),
             Outcome::Trapped => Ok(None),
-            Outcome::GaveUp => {
-                self.scratch.tiled.minutes(&view, self.policy.rounds, &mut self.scratch.bitsets)
-            }
+            Outcome::GaveUp => unreachable!("the search by minutes never gives up"),
         }
-    }
-
-    /// Tries the chosen kernels until one does not give up.
-    #[inline(always)]
-    fn try_kernels(&mut self, dungeon: &Dungeon, view: &View<'_>) -> Result<Outcome, OutOfMemory> {
-        let (mut outcome, mut tried) = (Outcome::GaveUp, 0);
-        for kernel in self.policy.choose(view) {
-            outcome = (kernel.search)(&self.policy, view, &mut self.scratch)?;
-            tried += 1;
-            if outcome != Outcome::GaveUp {
-                break;
-            }
-        }
-        if log::log_enabled!(log::Level::Debug) {
-            let names = self.policy.choose(view).take(tried).map(|kernel| kernel.name);
-            let names: Vec<_> =
-                names.chain((outcome == Outcome::GaveUp).then_some("tiled")).collect();
-            log::debug!("{}: {}", dungeon.size(), names.join(", "));
-        }
-        Ok(outcome)
     }
 
     /// A shortest route from the start to the exit, or `None` if the start is trapped.
@@ -116,16 +102,17 @@ impl Solver {
     /// The route depends on the dungeon alone. It takes up to a second search, two more bits for
     /// each cell, and a byte for each move.
     pub fn route(&mut self, dungeon: &Dungeon) -> Result<Option<Route>, OutOfMemory> {
-        if dungeon.grid.layout.is_compact {
+        if Policy::is_tiny(dungeon) {
             let is_trapped = self.search_tiny(dungeon).is_none();
             return if is_trapped { Ok(None) } else { self.route(&dungeon.to_padded()?) };
         }
         let view = View::new(dungeon, self.machine);
-        let outcome = self.try_kernels(dungeon, &view)?;
+        let choice = self.policy.choose(&view);
+        let outcome = try_kernels(dungeon, &choice, &mut self.scratch)?;
         let Scratch { bitsets, words, tiled, .. } = &mut self.scratch;
         if let Outcome::Found(minutes) = outcome
             && let Some(marks) =
-                DetourMarks::new(&view, minutes, self.policy.detour_budget(&view), bitsets, words)?
+                DetourMarks::new(&view, minutes, choice.detour_budget(), bitsets, words)?
         {
             return Route::descend(dungeon, &view, minutes, |cell, at| marks.is_at(cell, at))
                 .map(Some);
@@ -133,11 +120,32 @@ impl Solver {
         if outcome == Outcome::Trapped {
             return Ok(None);
         }
-        let Some((minutes, marks)) = tiled.mark(&view, self.policy.rounds, bitsets)? else {
-            return Ok(None);
-        };
-        Route::descend(dungeon, &view, minutes, |cell, at| marks.is_at(cell, at)).map(Some)
+        for metric in choice.metrics() {
+            log::debug!("{}: tiled by {metric:?}", dungeon.size());
+            match tiled.mark(&view, metric, self.policy.rounds, bitsets)? {
+                (Outcome::Found(minutes), marks) => {
+                    let is_at = |cell, at| marks.is_at(cell, at);
+                    return Route::descend(dungeon, &view, minutes, is_at).map(Some);
+                }
+                (Outcome::Trapped, _) => return Ok(None),
+                (Outcome::GaveUp, _) => {}
+            }
+        }
+        unreachable!("the search by minutes never gives up")
     }
+}
+
+/// Tries the chosen kernels until one does not give up.
+#[inline(always)]
+fn try_kernels(dungeon: &Dungeon, choice: &Choice<'_>, scratch: &mut Scratch) -> KernelResult {
+    for kernel in choice.kernels() {
+        let outcome = (kernel.search)(choice, scratch)?;
+        log::debug!("{}: {}: {outcome:?}", dungeon.size(), kernel.name);
+        if outcome != Outcome::GaveUp {
+            return Ok(outcome);
+        }
+    }
+    Ok(Outcome::GaveUp)
 }
 
 /// Sets how a solver searches, and with what.

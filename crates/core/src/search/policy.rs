@@ -1,6 +1,7 @@
 //! Which kernels get a dungeon, in what order, and with what budgets. Nothing here can change an
 //! answer.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::chessboard::Chessboard;
@@ -9,8 +10,10 @@ use super::detours::DetourBudget;
 use super::flood::FloodBudget;
 use super::kernel::{KernelResult, View};
 use super::maze::MazeSearch;
-use super::tiled::{Rounds, TiledSearch};
-use super::{corridor, dense, detours, flood, sample, straight};
+use super::sample::Sample;
+use super::tiled::{Metric, Rounds, TiledSearch};
+use super::{corridor, dense, detours, flood, straight};
+use crate::Dungeon;
 use crate::memory::Buffer;
 
 /// The thresholds, as measured. Tests change them to force every hand-over.
@@ -24,16 +27,21 @@ pub(super) struct Policy {
     pub(super) dense: DenseBudget,
     /// A breadth-first search passes this many cells in the time that a sweep takes for a word.
     pub(super) cells_per_swept_word: usize,
-    /// The flood is tried on grids of at least this many bytes...
+    /// Except in open space, the flood is tried only on grids of at least this many bytes.
     pub(super) flood_bytes: usize,
-    /// ...for as long as it takes to look at the grid this often.
+    /// It may go on for as long as it takes to look at the grid this often, and in open space for
+    /// four times as long.
     pub(super) flood_passes: usize,
-    /// The maze kernel takes grids of so many bytes, and the smaller ones that the dense gives up.
-    pub(super) maze_bytes: Range<usize>,
-    /// It goes first if more than this share of the open cells lie in corridors.
+    /// A grid is corridors if more than this share of its open cells lie in one...
     pub(super) corridor_percent: u32,
+    /// ...and open space if more than this share have four open neighbours.
+    pub(super) open_percent: u32,
+    /// The maze kernel takes corridors and rubble of so many bytes, and what the dense gives up.
+    pub(super) maze_bytes: Range<usize>,
     /// It gives up with more cells than this in its queue.
     pub(super) maze_width: usize,
+    /// A front of moves back may have this many entries, and one for every 512 cells.
+    pub(super) heading_width: usize,
     pub(super) rounds: Rounds,
 }
 
@@ -47,10 +55,12 @@ impl Default for Policy {
             cells_per_swept_word: 4,
             flood_bytes: 128 << 10,
             flood_passes: 32,
-            maze_bytes: 512..512 << 10,
             corridor_percent: 65,
+            open_percent: 30,
+            maze_bytes: 96..512 << 10,
             maze_width: 2048,
-            rounds: Rounds { work_alone: 20_000, work: 50_000, minutes: 10 },
+            heading_width: 4096,
+            rounds: Rounds { work_alone: 20_000, work: 25_000, minutes: 10 },
         }
     }
 }
@@ -66,10 +76,26 @@ pub(super) struct Scratch {
     pub(super) tiled: TiledSearch,
 }
 
+/// What most of a grid is like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Terrain {
+    Corridors,
+    Rubble,
+    Open,
+}
+
+/// What the policy makes of one dungeon. It depends on nothing but the two, and looks at the grid
+/// only if it must.
+pub(super) struct Choice<'a> {
+    pub(super) policy: &'a Policy,
+    pub(super) view: &'a View<'a>,
+    terrain: OnceCell<Terrain>,
+}
+
 pub(super) struct Kernel {
     pub(super) name: &'static str,
-    suits: fn(&Policy, &View<'_>) -> bool,
-    pub(super) search: fn(&Policy, &View<'_>, &mut Scratch) -> KernelResult,
+    suits: fn(&Choice<'_>) -> bool,
+    pub(super) search: fn(&Choice<'_>, &mut Scratch) -> KernelResult,
 }
 
 /// The kernels that may give up, in the order in which they are tried. [`TiledSearch`] takes
@@ -77,82 +103,137 @@ pub(super) struct Kernel {
 pub(super) const KERNELS: [Kernel; 7] = [
     Kernel {
         name: "straight",
-        suits: |policy, _| policy.uses_short_cuts,
-        search: |_, view, scratch| straight::search(view, &mut scratch.words),
+        suits: |it| it.policy.uses_short_cuts,
+        search: |it, scratch| straight::search(it.view, &mut scratch.words),
     },
     Kernel {
         name: "corridor",
-        suits: |policy, view| policy.uses_short_cuts && !policy.is_small(view),
-        search: |_, view, _| Ok(corridor::search(view)),
+        suits: |it| it.has_large_short_cuts(),
+        search: |it, _| Ok(corridor::search(it.view)),
     },
     // `detours` starts from the western end, and is slow to see that the eastern is walled in.
     Kernel {
         name: "short flood",
-        suits: |policy, view| policy.uses_short_cuts && !policy.is_small(view),
-        search: |_, view, scratch| {
+        suits: |it| it.has_large_short_cuts(),
+        search: |Choice { view, .. }, scratch| {
             let budget = FloodBudget { bytes: view.len() / 8, spreading_passes: usize::MAX };
             flood::search(view, [view.east, view.west], budget, &mut scratch.bitsets[0])
         },
     },
     Kernel {
         name: "detours",
-        suits: |policy, view| policy.uses_short_cuts && !policy.is_small(view),
-        search: |policy, view, scratch| {
-            let Scratch { bitsets: [bitset, _], words, .. } = scratch;
-            detours::search(view, policy.detour_budget(view), bitset, words)
+        suits: |it| it.has_large_short_cuts() && it.terrain() != Terrain::Corridors,
+        search: |it, Scratch { bitsets: [bitset, _], words, .. }| {
+            detours::search(it.view, it.detour_budget(), bitset, words)
         },
     },
     Kernel {
         name: "flood",
-        suits: |policy, view| policy.uses_short_cuts && view.len() >= policy.flood_bytes,
-        search: |policy, view, scratch| {
-            let budget =
-                FloodBudget { bytes: policy.flood_passes * view.len(), spreading_passes: 4 };
+        suits: |it| {
+            it.has_large_short_cuts()
+                && (it.view.len() >= it.policy.flood_bytes || it.terrain() == Terrain::Open)
+        },
+        search: |it @ Choice { view, policy, .. }, scratch| {
+            let patience = if it.terrain() == Terrain::Open { 4 } else { 1 };
+            let budget = FloodBudget {
+                bytes: patience * policy.flood_passes * view.len(),
+                spreading_passes: 4 * patience,
+            };
             flood::search(view, [view.west, view.east], budget, &mut scratch.bitsets[0])
         },
     },
     Kernel {
         name: "dense",
-        suits: |policy, view| policy.is_small(view) && !policy.is_maze(view),
-        search: |policy, view, scratch| {
-            dense::search(view, policy.dense, &mut scratch.bitsets[0], &mut scratch.board)
-        },
+        suits: |it| if it.is_small() { !it.is_maze() } else { it.terrain() == Terrain::Open },
+        search: |it, scratch| dense::search(it.view, it.policy.dense, &mut scratch.bitsets[0]),
     },
     Kernel {
         name: "maze",
-        suits: |policy, view| view.len() < policy.maze_bytes.end,
-        search: |policy, view, scratch| {
-            scratch.maze.search(view, policy.maze_width, &mut scratch.board)
+        suits: |it| {
+            it.view.len() < it.policy.maze_bytes.end
+                && (it.is_small() || it.terrain() != Terrain::Open)
+        },
+        search: |it, scratch| {
+            scratch.maze.search(it.view, it.policy.maze_width, &mut scratch.board)
         },
     },
 ];
 
 impl Policy {
-    /// The kernels to try on a dungeon, in order. It depends on nothing but the dungeon, and looks
-    /// at it only as far as the kernels are taken.
+    /// Whether the [`tiny`](super::tiny) kernel takes a dungeon, in place of all others.
     #[inline(always)]
-    pub(super) fn choose(&self, view: &View<'_>) -> impl Iterator<Item = &'static Kernel> {
-        KERNELS.iter().filter(move |kernel| (kernel.suits)(self, view))
+    pub(super) fn is_tiny(dungeon: &Dungeon) -> bool {
+        dungeon.grid.layout.is_compact
+    }
+
+    #[inline(always)]
+    pub(super) fn choose<'a>(&'a self, view: &'a View<'a>) -> Choice<'a> {
+        Choice { policy: self, view, terrain: OnceCell::new() }
+    }
+}
+
+impl Choice<'_> {
+    /// The kernels to try, in order.
+    #[inline(always)]
+    pub(super) fn kernels(&self) -> impl Iterator<Item = &'static Kernel> {
+        KERNELS.iter().filter(|kernel| (kernel.suits)(self))
+    }
+
+    /// The metrics by which [`TiledSearch`] is tried, in order. The last never gives up.
+    pub(super) fn metrics(&self) -> impl Iterator<Item = Metric> + use<> {
+        let has_heading = self.policy.uses_short_cuts
+            && self.is_crossed()
+            && self.terrain() != Terrain::Corridors;
+        let by_moves_back =
+            Metric::MovesBack { widest: self.policy.heading_width + self.view.len() / 64 };
+        has_heading.then_some(by_moves_back).into_iter().chain([Metric::Minutes])
     }
 
     /// Counting detours may cost as much as a breadth-first search would, and twice the memory.
-    pub(super) fn detour_budget(&self, view: &View<'_>) -> DetourBudget {
+    pub(super) fn detour_budget(&self) -> DetourBudget {
+        let Self { view, policy, .. } = self;
         let apart = view.west.distance(view.east);
         let in_reach: usize = view.size.sides().map(|side| side.min(apart + 1)).iter().product();
         DetourBudget {
-            work: in_reach / self.cells_per_swept_word + 4096,
+            work: in_reach / policy.cells_per_swept_word + 4096,
             memory: view.len() / 4 + (1 << 17),
         }
     }
 
-    fn is_small(&self, view: &View<'_>) -> bool {
-        view.len() <= self.small_bytes
-            || view.size.sides().iter().sum::<usize>() <= self.small_girth
+    fn is_small(&self) -> bool {
+        self.view.len() <= self.policy.small_bytes
+            || self.view.size.sides().iter().sum::<usize>() <= self.policy.small_girth
+    }
+
+    /// A small grid is searched sooner than these are tried.
+    fn has_large_short_cuts(&self) -> bool {
+        self.policy.uses_short_cuts && !self.is_small()
+    }
+
+    /// Whether the box between the ends is a good part of the dungeon. If not, sides that head for
+    /// each other could pass by, and search far more than lies between them.
+    fn is_crossed(&self) -> bool {
+        let [west, east] = [self.view.west, self.view.east].map(|end| end.coordinates());
+        let between: usize = (0..3).map(|axis| west[axis].abs_diff(east[axis]) + 1).product();
+        4 * between as u64 >= self.view.size.cells()
     }
 
     /// Fronts stay narrow in a maze, whereas in rubble a narrow start says little.
-    fn is_maze(&self, view: &View<'_>) -> bool {
-        self.maze_bytes.contains(&view.len())
-            && sample::corridor_percent(view) > self.corridor_percent
+    fn is_maze(&self) -> bool {
+        self.policy.maze_bytes.contains(&self.view.len()) && self.terrain() == Terrain::Corridors
+    }
+
+    fn terrain(&self) -> Terrain {
+        *self.terrain.get_or_init(|| {
+            let sample = Sample::of(self.view, self.is_small());
+            let exceeds = |cells: u32, percent: u32| 100 * cells > percent * sample.cells;
+            if exceeds(sample.in_corridors, self.policy.corridor_percent) {
+                Terrain::Corridors
+            } else if exceeds(sample.in_the_open, self.policy.open_percent) {
+                Terrain::Open
+            } else {
+                Terrain::Rubble
+            }
+        })
     }
 }

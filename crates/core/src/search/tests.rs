@@ -3,7 +3,7 @@
 use super::dense::DenseBudget;
 use super::detours::DetourBudget;
 use super::flood::FloodBudget;
-use super::tiled::Rounds;
+use super::tiled::{Metric, Rounds};
 use super::*;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;
@@ -13,7 +13,13 @@ use crate::{Position, Size, parse};
 fn solvers() -> Vec<(String, Solver)> {
     let usual = Policy::default;
     let plain = || Policy { uses_short_cuts: false, ..usual() };
-    let large = |policy| Policy { small_bytes: 0, small_girth: 0, maze_bytes: 0..0, ..policy };
+    let large = |policy| Policy {
+        small_bytes: 0,
+        small_girth: 0,
+        open_percent: 100,
+        maze_bytes: 0..0,
+        ..policy
+    };
     let dense = |free_sweeps| DenseBudget { free_sweeps, bytes_per_cell: 0 };
     let rounds = |work, minutes| Rounds { work_alone: 1, work, minutes };
     let policies = [
@@ -42,7 +48,7 @@ fn solvers() -> Vec<(String, Solver)> {
 fn check_kernels(solver: &mut Solver, dungeon: &Dungeon, expected: Option<u64>) {
     let view = View::new(dungeon, solver.machine);
     for kernel in &policy::KERNELS {
-        let outcome = (kernel.search)(&solver.policy, &view, &mut solver.scratch).unwrap();
+        let outcome = (kernel.search)(&solver.policy.choose(&view), &mut solver.scratch).unwrap();
         assert!(
             [expected.into(), Outcome::GaveUp].contains(&outcome),
             "{}: {outcome:?} for {dungeon}",
@@ -82,11 +88,23 @@ fn check(solvers: &mut [(String, Solver)], plain: &Plain) {
         check_kernels(solver, &dungeon, expected);
         let view = View::new(&dungeon, solver.machine);
         let Scratch { tiled, bitsets, .. } = &mut solver.scratch;
-        let marks = tiled.mark(&view, solver.policy.rounds, bitsets).unwrap();
-        let tiled_route = marks.map(|(minutes, marks)| {
-            Route::descend(&dungeon, &view, minutes, |cell, at| marks.is_at(cell, at)).unwrap()
-        });
-        assert_eq!(tiled_route, route, "{name}: {dungeon}");
+        let [unlimited, narrow] = [usize::MAX, 5].map(|widest| Metric::MovesBack { widest });
+        for (metric, may_give_up) in [(Metric::Minutes, false), (unlimited, false), (narrow, true)]
+        {
+            let tiled_route =
+                match tiled.mark(&view, metric, solver.policy.rounds, bitsets).unwrap() {
+                    (Outcome::GaveUp, _) if may_give_up => continue,
+                    (Outcome::Found(minutes), marks) => {
+                        Route::descend(&dungeon, &view, minutes, |cell, at| marks.is_at(cell, at))
+                            .ok()
+                    }
+                    (outcome, _) => {
+                        assert_eq!(outcome, Outcome::Trapped);
+                        None
+                    }
+                };
+            assert_eq!(tiled_route, route, "{name} by {metric:?}: {dungeon}");
+        }
     }
 }
 
@@ -218,7 +236,7 @@ fn the_choice_of_kernels() {
             Dungeon::from_fn(Size::new(side, side, side), ends.0, ends.1, is_open).unwrap();
         let (policy, view) =
             (Solver::with_search(search).policy, View::new(&dungeon, Machine::default()));
-        policy.choose(&view).map(|kernel| kernel.name).collect::<Vec<_>>().join(", ")
+        policy.choose(&view).kernels().map(|kernel| kernel.name).collect::<Vec<_>>().join(", ")
     };
     let corridors = |at: Position| at.level.is_multiple_of(2) && at.row.is_multiple_of(2);
     assert_eq!(choose(Search::Auto, 30, |_| true), "straight, dense, maze");
@@ -226,7 +244,7 @@ fn the_choice_of_kernels() {
     assert_eq!(choose(Search::Bfs, 30, corridors), "maze");
     assert_eq!(
         choose(Search::Auto, 200, |_| true),
-        "straight, corridor, short flood, detours, flood"
+        "straight, corridor, short flood, detours, flood, dense"
     );
-    assert_eq!(choose(Search::Bfs, 200, |_| true), "");
+    assert_eq!(choose(Search::Bfs, 200, corridors), "");
 }

@@ -25,8 +25,8 @@ pub use fault::{Fault, Warning};
 pub use place::{Origin, Place};
 pub use reader::{ReadEvent, Reader};
 
-use crate::Dungeon;
 use crate::vectors::Machine;
+use crate::{Dungeon, Size};
 use fault::Problem;
 
 /// Which inputs are accepted.
@@ -57,6 +57,22 @@ pub struct Rules {
 impl Rules {
     /// The most cells in a case, unless the user says otherwise.
     pub const DEFAULT_MAX_CELLS: u64 = 1 << 34;
+
+    /// The longest side allowed.
+    #[inline]
+    fn max_side(&self) -> u64 {
+        match self.form {
+            Form::Tolerant => u64::MAX,
+            Form::Canonical { max_side } => max_side,
+        }
+    }
+
+    /// Whether a size is within the limits.
+    #[inline]
+    fn allow(&self, size: Size) -> bool {
+        let longest = size.levels.max(size.rows).max(size.columns) as u64;
+        longest <= self.max_side() && size.cells() <= self.max_cells
+    }
 }
 
 impl Default for Rules {

@@ -2,7 +2,6 @@
 
 use super::transcript::TranscriptItem;
 use super::*;
-use crate::Size;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;
 

@@ -9,8 +9,8 @@ use fearless_simd::{Simd, mask8x64, prelude::*, u8x64, u64x8};
 use crate::OutOfMemory;
 use crate::memory::Buffer;
 use crate::search::chessboard::Chessboard;
-use crate::search::dense::{VECTOR, load};
 use crate::search::kernel::View;
+use crate::vectors::{VECTOR, load};
 
 #[derive(Debug, Default)]
 pub(super) struct Map {
@@ -42,7 +42,7 @@ struct Padded<'a> {
 impl Padded<'_> {
     #[inline(always)]
     fn cells<S: Simd>(self, simd: S, at: usize) -> u64x8<S> {
-        load(simd, self.bytes[at..].first_chunk().expect("a margin"))
+        load(simd, &self.bytes[at..])
     }
 
     /// For each way, the cells of a vector that have an open cell `distance` along it.

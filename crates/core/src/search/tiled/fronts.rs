@@ -19,9 +19,14 @@ impl Fronts {
     pub(super) fn begin(&mut self, end: Cells) -> Result<(), OutOfMemory> {
         self.make_room(1, 2)?;
         (self.tiles[0], self.masks[0]) = (end.tile as u64, end.mask);
-        self.bounds.clear();
-        self.bounds.extend([0, 1]);
+        self.set_only(1);
         Ok(())
+    }
+
+    /// Makes the first `len` entries the only front.
+    pub(super) fn set_only(&mut self, len: usize) {
+        self.bounds.clear();
+        self.bounds.extend([0, len]);
     }
 
     /// Makes room for so many entries in all, and for so many more fronts.
@@ -36,6 +41,19 @@ impl Fronts {
     #[inline(always)]
     pub(super) fn push(&mut self, end: usize) {
         self.bounds.push(end);
+    }
+
+    #[inline(always)]
+    pub(super) fn extend(&mut self, ends: impl Iterator<Item = usize>) {
+        self.bounds.extend(ends);
+    }
+
+    /// Whether the last front has at most this many cells.
+    #[inline(always)]
+    pub(super) fn has_at_most(&self, cells: usize) -> bool {
+        let masks = &self.masks[self.last()];
+        masks.len() <= cells
+            && masks.iter().map(|mask| mask.count_ones() as usize).sum::<usize>() <= cells
     }
 
     /// The minutes from the first front to the last.
@@ -80,7 +98,6 @@ impl Fronts {
             (self.tiles[len], self.masks[len]) = (tile, mask);
             len += usize::from(mask != 0);
         }
-        self.bounds.clear();
-        self.bounds.extend([0, len]);
+        self.set_only(len);
     }
 }

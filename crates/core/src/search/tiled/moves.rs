@@ -2,7 +2,10 @@
 
 use fearless_simd::{Simd, prelude::*, u64x4};
 
+use super::heading::Way;
 use super::tiling::Tiling;
+
+pub(super) type CellSteps = [[isize; 6]; 64];
 
 /// The shifts and masks of a tiling. Each array has the columns, the rows and the levels, and a
 /// fourth lane that moves nothing.
@@ -47,6 +50,29 @@ impl Moves {
             (mask & inner) << step | mask >> step & inner
         };
         along(0) | along(1) | along(2)
+    }
+
+    /// The move along an axis to higher coordinates, or to lower ones.
+    pub(super) fn way(&self, axis: usize, ascends: bool) -> Way {
+        let [step, across] = [self.step[axis], self.across[axis]].map(|shift| shift as u32);
+        let [inner, first, stride] = [self.inner[axis], self.first[axis], self.stride[axis]];
+        if ascends {
+            Way { inner, step, face: first << across, across: 64 - across, stride }
+        } else {
+            Way {
+                inner: inner << step,
+                step: 64 - step,
+                face: first,
+                across,
+                stride: stride.wrapping_neg(),
+            }
+        }
+    }
+
+    /// For each cell of a tile, the steps to its neighbours, with cells counted tile by tile.
+    pub(super) fn cell_steps(&self) -> CellSteps {
+        let ways: [_; 6] = std::array::from_fn(|way| self.way(way / 2, way % 2 == 1));
+        std::array::from_fn(|bit| ways.map(|way| way.step_from(bit as u32)))
     }
 
     /// The cells of a tile that touch a cell of the tiles before it or after it.

@@ -1,28 +1,27 @@
 //! One end's half of the search: the cells that it has not seen, and its fronts.
 
-use std::cell::Cell;
-
-use fearless_simd::{Simd, prelude::*, u64x4};
-
 use super::fronts::Fronts;
-use super::moves::{Moves, Targets};
+use super::heading::Heading;
+use super::moves::{CellSteps, Moves};
+use super::steps::{NARROW, follow, step_narrow, step_wide};
 use super::tiling::{Cells, Tiling};
+use super::unseen::Unseen;
 use crate::OutOfMemory;
-use crate::prefetch::prefetch;
 use crate::vectors::{Machine, vectorised};
-
-/// More tiles than this do not fit in the second-level cache.
-const CACHED_TILES: usize = 1 << 16;
-const PREFETCH_ENTRIES: usize = 8;
 
 // Two threads write to the two sides all the time, so they must not share a cache line.
 #[repr(align(128))]
 pub(super) struct Side<'a> {
     tiling: Tiling,
     moves: Moves,
+    cell_steps: CellSteps,
+    /// If there is one, distances are in moves back, and not in minutes.
+    heading: Option<Heading>,
+    /// Whether a front of moves back has become too wide. The side is then of no further use.
+    pub(super) has_given_up: bool,
     /// The open cells that are farther than the last front, between the tiling's margins.
     unseen: &'a mut [u64],
-    /// The cells whose distance has its second lowest bit set. It is empty if nobody asks.
+    /// The cells whose distance has its [phase bit](Self::phase_bit) set. It is empty if nobody asks.
     phases: &'a mut [u64],
     pub(super) fronts: &'a mut Fronts,
     /// The distance of the first of the fronts.
@@ -35,14 +34,23 @@ impl<'a> Side<'a> {
     pub(super) fn new(
         tiling: Tiling,
         end: Cells,
+        heading: Option<Heading>,
         [unseen, phases]: [&'a mut [u64]; 2],
         fronts: &'a mut Fronts,
     ) -> Result<Self, OutOfMemory> {
         fronts.begin(end)?;
         unseen[tiling.margin + end.tile] &= !end.mask;
+        let moves = Moves::new(&tiling);
+        let has_given_up = match heading {
+            Some(heading) => !heading.begin(&Unseen::new(&tiling, unseen), fronts)?,
+            None => false,
+        };
         Ok(Self {
             tiling,
-            moves: Moves::new(&tiling),
+            moves,
+            cell_steps: moves.cell_steps(),
+            heading,
+            has_given_up,
             unseen,
             phases,
             fronts,
@@ -67,12 +75,23 @@ impl<'a> Side<'a> {
         cells.mask & !self.unseen[self.tiling.margin + cells.tile]
     }
 
-    /// Those of some open cells that were seen after `minutes`, give or take a multiple of four.
-    /// They must be of the colour that cells at that distance have on a chessboard.
+    /// The lowest bit in which two distances of one cell could differ. By minutes, the chessboard
+    /// decides the one below it.
     #[inline(always)]
-    pub(super) fn seen_at(&self, cells: Cells, minutes: u64) -> u64 {
+    fn phase_bit(&self) -> u64 {
+        if self.heading.is_some() { 1 } else { 2 }
+    }
+
+    /// How many fronts are about as much work as so many minutes.
+    pub(super) fn steps_in(&self, minutes: usize) -> usize {
+        if self.heading.is_some() { 1 } else { minutes }
+    }
+
+    /// Those of some open cells that were seen at this distance, as far as the phase bit tells.
+    #[inline(always)]
+    pub(super) fn seen_at(&self, cells: Cells, distance: u64) -> u64 {
         let phases = self.phases[cells.tile];
-        self.seen(cells) & if minutes & 2 == 0 { !phases } else { phases }
+        self.seen(cells) & if distance & self.phase_bit() == 0 { !phases } else { phases }
     }
 
     /// Makes the cells that this round has seen unseen, or seen again.
@@ -90,22 +109,32 @@ impl<'a> Side<'a> {
 
     /// Adds fronts until at least `work` entries have been moved on, or there is none left.
     pub(super) fn advance(&mut self, machine: Machine, work: usize) -> Result<(), OutOfMemory> {
-        let Self { tiling, moves, fronts, .. } = self;
+        let phase_bit = self.phase_bit();
+        let Self { tiling, moves, cell_steps, heading, fronts, has_given_up, .. } = self;
         let unseen = Unseen::new(tiling, self.unseen);
         let goal = fronts.last().start + work;
         vectorised!(machine, simd => {
             while fronts.last().start < goal && !fronts.last().is_empty() {
-                if fronts.last().len() == 1 {
+                if let Some(heading) = heading {
+                    *has_given_up = !heading.step(&unseen, fronts)?;
+                    if *has_given_up {
+                        break;
+                    }
+                } else if fronts.last().len() == 1 && tiling.is_line() {
                     follow(moves, &unseen, fronts, goal)?;
+                    step_wide(simd, moves, &unseen, fronts)?;
+                } else if fronts.has_at_most(NARROW) && !tiling.is_line() {
+                    step_narrow(cell_steps, &unseen, fronts, goal)?;
+                } else {
+                    step_wide(simd, moves, &unseen, fronts)?;
                 }
-                step(simd, moves, &unseen, fronts)?;
             }
             Ok::<(), OutOfMemory>(())
         })?;
         self.work += fronts.last().start;
         if !self.phases.is_empty() {
             for minute in
-                (1..=fronts.minutes()).filter(|&at| (self.round_began + at as u64) & 2 != 0)
+                (1..=fronts.minutes()).filter(|&at| (self.round_began + at as u64) & phase_bit != 0)
             {
                 for cells in fronts.cells(fronts.at(minute)) {
                     self.phases[cells.tile] |= cells.mask;
@@ -114,132 +143,4 @@ impl<'a> Side<'a> {
         }
         Ok(())
     }
-}
-
-/// The unseen cells, and the same moved by a tile along each axis. All have one length, so that
-/// one check of a tile's number serves for them all.
-struct Unseen<'a> {
-    here: &'a [Cell<u64>],
-    before: [&'a [Cell<u64>]; 3],
-    after: [&'a [Cell<u64>]; 3],
-}
-
-impl<'a> Unseen<'a> {
-    #[inline(always)]
-    fn new(tiling: &Tiling, unseen: &'a mut [u64]) -> Self {
-        let unseen = Cell::from_mut(unseen).as_slice_of_cells();
-        let from = |first: usize| &unseen[first..][..tiling.len];
-        let ([a, b, c], margin) = (tiling.axes.map(|axis| axis.stride), tiling.margin);
-        Self {
-            here: from(margin),
-            before: [from(margin - a), from(margin - b), from(margin - c)],
-            after: [from(margin + a), from(margin + b), from(margin + c)],
-        }
-    }
-
-    /// The tiles before one, and those after it.
-    #[inline(always)]
-    fn around(&self, tile: usize) -> [[u64; 3]; 2] {
-        let len = self.here.len();
-        let get = |[a, b, c]: [&[Cell<u64>]; 3]| {
-            [a[..len][tile].get(), b[..len][tile].get(), c[..len][tile].get()]
-        };
-        [get(self.before), get(self.after)]
-    }
-
-    /// Asks for the tiles around one. Those along the columns mostly share its cache line.
-    #[inline(always)]
-    fn prefetch(&self, tile: usize) {
-        for tiles in [self.here, self.before[1], self.after[1], self.before[2], self.after[2]] {
-            prefetch(tiles, tile);
-        }
-    }
-}
-
-/// Adds the next front. No loop has a branch but its own.
-#[inline(always)]
-fn step<S: Simd>(
-    simd: S,
-    moves: &Moves,
-    unseen: &Unseen<'_>,
-    fronts: &mut Fronts,
-) -> Result<(), OutOfMemory> {
-    let front = fronts.last();
-    let room = 8 * front.len();
-    fronts.make_room(front.end + room, 1)?;
-    let (tiles, next_tiles) = fronts.tiles[front.start..].split_at_mut(front.len());
-    let (masks, next_masks) = fronts.masks[front.start..].split_at_mut(front.len());
-    let (next_tiles, next_masks) = (&mut next_tiles[..room], &mut next_masks[..room]);
-
-    // Each entry hands its unseen neighbours to up to seven tiles.
-    let mut count = 0;
-    for (entry, (&tile, &mask)) in tiles.iter().zip(&*masks).enumerate() {
-        if unseen.here.len() > CACHED_TILES
-            && let Some(&soon) = tiles.get(entry + PREFETCH_ENTRIES)
-        {
-            unseen.prefetch(soon as usize);
-        }
-        let tile = tile as usize;
-        let (own, [[a, b, c], [x, y, z]]) = (unseen.here[tile].get(), unseen.around(tile));
-        let targets = moves.neighbours(simd, tile, mask);
-        for (Targets { tiles, masks }, unseen) in
-            targets.into_iter().zip([[a, b, c, own], [x, y, z, 0]])
-        {
-            let masks = masks & u64x4::from_slice(simd, &unseen);
-            let is_entered = masks.simd_ne(0);
-            tiles.compress(is_entered).store_slice(&mut next_tiles[count..count + 4]);
-            masks.compress(is_entered).store_slice(&mut next_masks[count..count + 4]);
-            count += is_entered.to_bitmask().count_ones() as usize;
-        }
-    }
-
-    // A tile may have been handed cells several times. Each entry takes its cells from the tile,
-    // and notes what was there before. So the first entry of a tile knows all that it has lost.
-    let (next_tiles, next_masks) = (&mut next_tiles[..count], &mut next_masks[..count]);
-    for (&tile, mask) in next_tiles.iter().zip(&mut *next_masks) {
-        let unseen = &unseen.here[tile as usize];
-        *mask = unseen.replace(unseen.get() & !*mask);
-    }
-    // That entry puts them back, so that the later ones find nothing lost, and drop out.
-    let mut len = 0;
-    for entry in 0..count {
-        let (tile, before) = (next_tiles[entry], next_masks[entry]);
-        let unseen = &unseen.here[tile as usize];
-        let mask = before & !unseen.replace(unseen.get() | before);
-        (next_tiles[len], next_masks[len]) = (tile, mask);
-        len += usize::from(mask != 0);
-    }
-    for (&tile, &mask) in next_tiles[..len].iter().zip(&*next_masks) {
-        unseen.here[tile as usize].update(|unseen| unseen ^ mask);
-    }
-    fronts.push(front.end + len);
-    Ok(())
-}
-
-/// Moves on a front that lies in one tile, in registers, until it is about to leave that tile or
-/// to pass the entry `goal`. Corridors and shafts spend most of their minutes here.
-#[inline(always)]
-fn follow(
-    moves: &Moves,
-    unseen: &Unseen<'_>,
-    fronts: &mut Fronts,
-    goal: usize,
-) -> Result<(), OutOfMemory> {
-    let mut entry = fronts.last().start;
-    fronts.make_room(entry + 64, 64)?;
-    let (tile, mut mask) = (fronts.tiles[entry], fronts.masks[entry]);
-    let (here, [before, after]) = (&unseen.here[tile as usize], unseen.around(tile as usize));
-    let (mut left, leaving) = (here.get(), moves.touching(before, after));
-    while mask & leaving == 0 && entry + 1 < goal {
-        mask = moves.within(mask) & left;
-        if mask == 0 {
-            break;
-        }
-        left ^= mask;
-        entry += 1;
-        (fronts.tiles[entry], fronts.masks[entry]) = (tile, mask);
-        fronts.push(entry + 1);
-    }
-    here.set(left);
-    Ok(())
 }

@@ -84,7 +84,12 @@ impl Tiling {
         let (mut step_bits, mut len) = (0, 1);
         let axes = [0, 1, 2].map(|axis| {
             let (side, extent_bits) = (sides[axis], extent_bits[axis]);
-            let tiles = if side <= 1 << extent_bits { 1 } else { (side >> extent_bits) + 1 };
+            let tiles = match (side >> extent_bits) + 1 {
+                _ if side <= 1 << extent_bits => 1,
+                // Steps of a power of two would put a tile and its neighbours in one set of the cache.
+                tiles if tiles.is_multiple_of(32) => tiles + 1,
+                tiles => tiles,
+            };
             let stride = if tiles == 1 { 0 } else { len };
             let axis = Axis { side, extent_bits, step_bits, tiles, stride };
             step_bits += extent_bits;
@@ -92,6 +97,12 @@ impl Tiling {
             axis
         });
         Self { axes, margin: axes[0].stride.max(axes[1].stride).max(axes[2].stride), len }
+    }
+
+    /// Whether the tiles lie in a single line, as in a shaft.
+    #[inline(always)]
+    pub(super) fn is_line(&self) -> bool {
+        self.margin <= 1
     }
 
     /// A cell's tile counts from the end of the first margin.
@@ -157,7 +168,7 @@ impl Tiling {
             _ => {
                 let width = 1 << columns.extent_bits;
                 for (tile, first) in tiles.iter_mut().zip((0..).step_by(width)) {
-                    let inside = bits::low(width.min(columns.side - first));
+                    let inside = bits::low(width.min(columns.side.saturating_sub(first)));
                     let row =
                         |index| view.word(start_of(index) + first / 8) >> (first % 8) & inside;
                     *tile =
@@ -175,7 +186,7 @@ impl Tiling {
 #[inline(always)]
 fn transpose<const N: usize>(view: &View<'_>, rows: [usize; N], tiles: &mut [u64]) {
     for (word, tiles) in tiles.chunks_mut(N).enumerate() {
-        let inside = bits::low((view.size.columns - 64 * word).min(64));
+        let inside = bits::low(view.size.columns.saturating_sub(64 * word).min(64));
         let mut matrix = [0; N];
         for (cells, row) in matrix.iter_mut().zip(rows) {
             *cells = view.word(row + 8 * word) & inside;

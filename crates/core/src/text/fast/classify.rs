@@ -1,6 +1,6 @@
 //! Turning a block of text into a bit for each cell.
 
-use fearless_simd::{Simd, prelude::*, u8x32, u8x64};
+use fearless_simd::{Simd, prelude::*, u8x64};
 
 use crate::bits;
 
@@ -13,14 +13,10 @@ pub(super) struct CellMasks {
     pub(super) plain: u64,
 }
 
-/// Classifies the first `WIDTH` bytes, which is 32 or 64.
+/// Classifies the first 64 bytes.
 #[inline(always)]
-pub(super) fn classify<S: Simd, const WIDTH: usize>(simd: S, text: &[u8]) -> CellMasks {
-    if WIDTH == 32 {
-        classify_vector(u8x32::from_slice(simd, &text[..32]))
-    } else {
-        classify_vector(u8x64::from_slice(simd, &text[..64]))
-    }
+pub(super) fn classify<S: Simd>(simd: S, text: &[u8]) -> CellMasks {
+    classify_vector(u8x64::from_slice(simd, &text[..64]))
 }
 
 /// Classifies the 32 bytes at even offsets. Also returns a bit for each that `separator` follows.
@@ -33,8 +29,9 @@ pub(super) fn classify_pairs<S: Simd>(simd: S, text: &[u8], separator: u8) -> (C
 
 #[inline(always)]
 fn classify_vector<S: Simd, V: SimdInt<S, Element = u8>>(bytes: V) -> CellMasks {
-    let open = bytes.simd_eq(b'.');
-    CellMasks { open: open.to_bitmask(), plain: (open | bytes.simd_eq(b'#')).to_bitmask() }
+    // Joining the masks as vectors instead makes the compiler go lane by lane on AVX2.
+    let open = bytes.simd_eq(b'.').to_bitmask();
+    CellMasks { open, plain: open | bytes.simd_eq(b'#').to_bitmask() }
 }
 
 /// Looks at the first `count` bytes, at most 64. Returns a bit for each that is `.`, and a bit for
@@ -42,11 +39,11 @@ fn classify_vector<S: Simd, V: SimdInt<S, Element = u8>>(bytes: V) -> CellMasks 
 #[inline(always)]
 pub(crate) fn open_cells<S: Simd>(simd: S, text: &[u8], count: usize) -> (u64, u64) {
     let cells = if text.len() >= 64 {
-        classify::<S, 64>(simd, text)
+        classify(simd, text)
     } else {
         let mut block = [0; 64];
         block[..text.len()].copy_from_slice(text);
-        classify::<S, 64>(simd, &block)
+        classify(simd, &block)
     };
     (cells.open & bits::low(count), !cells.plain & bits::low(count))
 }

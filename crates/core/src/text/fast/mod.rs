@@ -4,7 +4,9 @@
 mod bands;
 mod classify;
 mod compact;
+mod plain;
 mod rows;
+mod short;
 mod spacing;
 
 pub(crate) use classify::open_cells;
@@ -14,6 +16,9 @@ pub(super) use spacing::{Gap, Spacing};
 
 use super::Form;
 use crate::Size;
+
+/// How far ahead to prefetch. The processor's own prefetching stops at the end of each page.
+const PREFETCH_BYTES: usize = 4096;
 
 /// Reads a header of three numbers below 10,000 without leading zeros, each followed by one
 /// character of white space. Returns the size, and the length up to the last digit.

@@ -1,22 +1,20 @@
 //! Reading whole rows, a vector at a time.
 //!
-//! [`RowReader::read_row`] takes any row. Short rows are mostly overhead there, so tight loops take
-//! those that hold only rock and open cells, and leave the rest to it.
+//! The inner loops take the plain rows. What they leave, such as a row with the start in it or with
+//! spaces between its cells, is read here.
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 
 use super::classify::{classify, classify_pairs};
-use super::{Gap, Spacing};
+use super::plain::{RowCursor, read_plain_rows};
+use super::{Gap, PREFETCH_BYTES, Spacing};
 use crate::layout::Layout;
 use crate::prefetch::prefetch;
 use crate::text::Form;
 use crate::text::symbol::CellKind;
 use crate::{Position, bits};
-
-/// How far ahead to prefetch. The processor's own prefetching stops at the end of each page.
-const PREFETCH_BYTES: usize = 4096;
 
 /// The start and the exit, as far as they have been met.
 pub(in crate::text) type Ends = [Option<Position>; 2];
@@ -27,14 +25,6 @@ pub(in crate::text) struct RowReader<'a> {
     pub(in crate::text) spacing: Spacing<'a>,
     pub(in crate::text) layout: Layout,
     pub(in crate::text) form: Form,
-}
-
-/// The next row, its offset in the text, and its bit in the grid.
-#[derive(Clone, Copy)]
-struct RowCursor {
-    next: Position,
-    offset: usize,
-    bit: usize,
 }
 
 impl RowReader<'_> {
@@ -52,21 +42,14 @@ impl RowReader<'_> {
         rows: Range<Position>,
         ends: &mut Ends,
     ) -> Position {
-        let Spacing { size, row_gap, level_gap, cell_step, .. } = self.spacing;
-        let has_short_rows =
-            size.columns <= 64 && cell_step == 1 && row_gap.is_short() && level_gap.is_short();
+        let Spacing { size, row_gap, level_gap, row_len, .. } = self.spacing;
         let first_bit = self.layout.index(rows.start) % 8;
         let mut at = RowCursor { next: rows.start, offset: 0, bit: first_bit };
-        loop {
-            if self.layout.row == 1 {
-                self.read_plain::<S, 1>(simd, text, grid, &mut at, rows.end);
-            } else if has_short_rows && size.columns <= 32 {
-                self.read_plain::<S, 32>(simd, text, grid, &mut at, rows.end);
-            } else if has_short_rows {
-                self.read_plain::<S, 64>(simd, text, grid, &mut at, rows.end);
-            }
+        self.read_short_rows(simd, (text, grid), &mut at, rows.end.level, ends);
+        while at.next != rows.end {
+            read_plain_rows(simd, (&self.spacing, self.layout), text, grid, &mut at, rows.end);
             if at.next == rows.end {
-                return at.next;
+                break;
             }
             let ends_level = at.next.row + 1 == size.rows;
             let gap = if ends_level { level_gap } else { row_gap };
@@ -75,96 +58,20 @@ impl RowReader<'_> {
                 *ends = ends.map(|end| end.filter(|&cell| cell < at.next));
                 return at.next;
             }
-            if ends_level { self.pass_last_row(&mut at) } else { self.pass_rows(&mut at, 1) }
+            let Position { level, row, .. } = at.next;
+            at.next = if ends_level {
+                Position::new(level + 1, 0, 0)
+            } else {
+                Position::new(level, row + 1, 0)
+            };
+            at.offset += row_len + gap.bytes.len();
+            at.bit += if ends_level {
+                self.layout.level - row * self.layout.row
+            } else {
+                self.layout.row
+            };
         }
-    }
-
-    /// Moves over rows that do not end a level.
-    #[inline(always)]
-    fn pass_rows(&self, at: &mut RowCursor, rows: usize) {
-        at.next.row += rows;
-        at.offset += rows * self.spacing.row_step;
-        at.bit += rows * self.layout.row;
-    }
-
-    #[inline(always)]
-    fn pass_last_row(&self, at: &mut RowCursor) {
-        at.next = Position::new(at.next.level + 1, 0, 0);
-        at.offset += self.spacing.row_len + self.spacing.level_gap.bytes.len();
-        at.bit += self.layout.level - (self.spacing.size.rows - 1) * self.layout.row;
-    }
-
-    /// Reads rows of at most `WIDTH` cells up to `limit`, while they hold only rock and open cells.
-    #[inline(always)]
-    fn read_plain<S: Simd, const WIDTH: usize>(
-        &self,
-        simd: S,
-        text: &[u8],
-        grid: &mut [u8],
-        cursor: &mut RowCursor,
-        limit: Position,
-    ) {
-        // A function of its own keeps its few values in registers.
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let Spacing { size, row_gap, level_gap, .. } = self.spacing;
-                let mut at = *cursor;
-                loop {
-                    let is_whole = at.next.level < limit.level;
-                    let wanted = if is_whole { size.rows - 1 } else { limit.row } - at.next.row;
-                    let taken = self.read_run::<S, WIDTH>(simd, text, grid, at, row_gap, wanted);
-                    self.pass_rows(&mut at, taken);
-                    if taken < wanted
-                        || !is_whole
-                        || self.read_run::<S, WIDTH>(simd, text, grid, at, level_gap, 1) == 0
-                    {
-                        break;
-                    }
-                    self.pass_last_row(&mut at);
-                }
-                *cursor = at;
-            },
-        );
-    }
-
-    /// Reads up to `rows` plain rows that `gap` follows, and returns how many there were.
-    #[inline(always)]
-    fn read_run<S: Simd, const WIDTH: usize>(
-        &self,
-        simd: S,
-        text: &[u8],
-        grid: &mut [u8],
-        at: RowCursor,
-        gap: Gap<'_>,
-        rows: usize,
-    ) -> usize {
-        if WIDTH == 1 {
-            return read_column(simd, &text[at.offset..], grid, at.bit, gap, rows);
-        }
-        // These never exceed their bounds, but saying so spares the loop some checks.
-        let columns = self.spacing.size.columns.min(WIDTH);
-        let text_step = self.spacing.row_step.min(WIDTH + Gap::SHORT);
-        let grid_step = (self.layout.row / 8).min(16);
-
-        let cells = bits::low(columns);
-        let mut text = &text[at.offset..];
-        let mut grid = &mut grid[at.bit / 8..];
-        for taken in 0..rows {
-            if text.len() < WIDTH + Gap::SHORT || grid.len() < 16 {
-                return taken;
-            }
-            prefetch(text, PREFETCH_BYTES);
-            let found = classify::<S, WIDTH>(simd, text);
-            if cells & !found.plain != 0 || !gap.is_in_word(&text[columns..]) {
-                return taken;
-            }
-            // The surplus bytes are zeros, and fall on rows that are still to come.
-            grid[..8].copy_from_slice(&(found.open & cells).to_le_bytes());
-            text = &text[text_step..];
-            grid = &mut grid[grid_step..];
-        }
-        rows
+        at.next
     }
 
     /// Reads one row of any width, which may hold the start or the exit, if `gap` follows it.
@@ -190,7 +97,7 @@ impl RowReader<'_> {
             let left = size.columns - column;
             let cells = bits::low(left.min(cells_in_block));
             let found = if cell_step == 1 {
-                classify::<S, 64>(simd, block)
+                classify(simd, block)
             } else {
                 let (found, spaces) = classify_pairs(simd, block, b' ');
                 // The row's last cell has the gap after it instead.
@@ -220,51 +127,22 @@ impl RowReader<'_> {
 
     /// Notes the cells marked in `others`, and returns whether all are ends not met before.
     #[cold]
-    fn take_ends(&self, block: &[u8], others: u64, first: Position, ends: &mut Ends) -> bool {
+    pub(super) fn take_ends(
+        &self,
+        block: &[u8],
+        others: u64,
+        first: Position,
+        ends: &mut Ends,
+    ) -> bool {
         bits::ones(others).all(|bit| {
             let letter = block[bit * self.spacing.cell_step];
             let Some(CellKind::End(end)) = CellKind::of(letter) else { return false };
             let is_new = ends[end as usize].is_none();
-            ends[end as usize].get_or_insert(Position { column: first.column + bit, ..first });
+            let step = self.spacing.row_step;
+            let cell =
+                Position::new(first.level, first.row + bit / step, first.column + bit % step);
+            ends[end as usize].get_or_insert(cell);
             is_new && (self.form == Form::Tolerant || letter.is_ascii_uppercase())
         })
     }
-}
-
-/// [`RowReader::read_run`] for rows of one cell, which take one bit each from `first_bit` on.
-#[inline(always)]
-fn read_column<S: Simd>(
-    simd: S,
-    text: &[u8],
-    grid: &mut [u8],
-    first_bit: usize,
-    gap: Gap<'_>,
-    rows: usize,
-) -> usize {
-    let step = 1 + gap.bytes.len();
-    let mut taken = 0;
-    while taken < rows && (first_bit + taken) / 8 + 8 <= grid.len() {
-        let text = &text[taken * step..];
-        let wanted = (rows - taken).min(32);
-        prefetch(text, PREFETCH_BYTES);
-        let (open, sound) = if let &[separator] = gap.bytes {
-            let (found, separated) = classify_pairs(simd, text, separator);
-            (found.open, found.plain & separated)
-        } else {
-            (0..wanted).rev().fold((0, 0), |(open, sound), row| {
-                let cell = text[row * step];
-                let is_sound = (cell == b'.') | (cell == b'#');
-                let is_sound = is_sound & gap.is_prefix_of(&text[row * step + 1..]);
-                (open << 1 | u64::from(cell == b'.'), sound << 1 | u64::from(is_sound))
-            })
-        };
-        if bits::low(wanted) & !sound != 0 {
-            let count = sound.trailing_ones() as usize;
-            bits::merge(grid, first_bit + taken, open & bits::low(count));
-            return taken + count;
-        }
-        bits::merge(grid, first_bit + taken, open & bits::low(wanted));
-        taken += wanted;
-    }
-    taken
 }

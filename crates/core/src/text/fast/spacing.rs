@@ -68,6 +68,13 @@ impl<'a> Gap<'a> {
         bits::word(text, 0) & bits::low(8 * self.bytes.len()) == self.word
     }
 
+    /// The bytes of a short gap, and then `filler`.
+    #[inline(always)]
+    pub(super) fn padded_with(self, filler: u8) -> [u8; Gap::SHORT] {
+        let fillers = u64::from_le_bytes([filler; 8]) & !bits::low(8 * self.bytes.len());
+        (self.word | fillers).to_le_bytes()
+    }
+
     /// Whether it holds an empty line. Its first line end is that of the row before it.
     #[inline(always)]
     pub(in crate::text) fn has_empty_line(self) -> bool {
@@ -113,6 +120,12 @@ impl<'a> Spacing<'a> {
         // No offset can overflow if the last one does not.
         level_step.checked_mul(size.levels)?;
         Some(Self { size, row_gap, level_gap, cell_step, row_len, row_step, level_step })
+    }
+
+    /// Whether cells stand side by side, and all gaps are short.
+    #[inline(always)]
+    pub(super) fn is_dense(&self) -> bool {
+        self.cell_step == 1 && self.row_gap.is_short() && self.level_gap.is_short()
     }
 
     /// The bytes before a cell.

@@ -7,7 +7,7 @@ use crate::text::Window;
 use crate::text::fast::{Ends, Gap, RowReader, Spacing, open_cells, read_header};
 use crate::text::place::Place;
 use crate::vectors::vectorised;
-use crate::{Position, Size, bits};
+use crate::{Position, bits};
 
 /// Measuring the spacing costs as much as reading a few rows one by one. So it is given up for the
 /// rest of the case or the window once it has held for under `FEW_ROWS`, `MAX_MISSES` times running.
@@ -15,10 +15,16 @@ const MAX_MISSES: u8 = 3;
 const FEW_ROWS: usize = 4;
 
 impl Reader {
-    /// Takes a whole small case, up to the next header, or nothing.
+    /// Takes a whole small case that fits a template, up to the next header, or nothing.
     pub(super) fn try_compact_case(&mut self, window: &Window<'_>) -> bool {
+        vectorised!(self.rules.machine, simd => self.take_compact_case(simd, window).is_some())
+    }
+
+    /// Makes a template for the case that comes next, or none.
+    pub(super) fn try_learning_template(&mut self, window: &Window<'_>) -> bool {
+        let text = self.rest(window);
         self.rules.band_bytes.is_some()
-            && vectorised!(self.rules.machine, simd => self.take_compact_case(simd, window).is_some())
+            && vectorised!(self.rules.machine, simd => self.templates.learn(simd, text, &self.rules).is_some())
     }
 
     /// Takes what it can of a header and its rows.
@@ -45,20 +51,9 @@ impl Reader {
         window.end.saturating_sub(self.index(window))
     }
 
-    /// A plain header that is within the limits, and its length.
-    #[inline(always)]
-    fn plain_header(&self, window: &Window<'_>) -> Option<(Size, usize)> {
-        let (size, len) = read_header(self.rest(window), self.rules.form)?;
-        let longest = size.levels.max(size.rows).max(size.columns) as u64;
-        (longest <= self.max_side() && size.cells() <= self.rules.max_cells).then_some((size, len))
-    }
-
     #[inline(always)]
     fn take_compact_case<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> Option<()> {
-        let header = self.plain_header(window)?;
-        let text = self.rest(window);
-        let extent =
-            self.templates.read(simd, text, header, self.rules.form, &mut self.partial.dungeon)?;
+        let extent = self.templates.read(simd, self.rest(window), &mut self.partial.dungeon)?;
         if extent.bytes >= self.left(window) {
             return None;
         }
@@ -87,7 +82,8 @@ impl Reader {
 
     #[inline(always)]
     fn take_header(&mut self, window: &Window<'_>) -> Option<()> {
-        let (size, len) = self.plain_header(window)?;
+        let (size, len) = read_header(self.rest(window), self.rules.form)
+            .filter(|&(size, _)| self.rules.allow(size))?;
         let most = self.left(window).checked_sub(len)?;
         let gap = Gap::measure(&self.rest(window)[len..], most)?;
         if self.is_canonical() && gap != Gap::LINE_END {

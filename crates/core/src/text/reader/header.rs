@@ -3,9 +3,9 @@
 use super::{Reader, Section, StepResult, warn};
 use crate::Size;
 use crate::layout::ADDRESSABLE_CELLS;
+use crate::text::Window;
 use crate::text::fault::{Fault, HeaderField, Problem, WarningKind};
 use crate::text::symbol::{CTRL_Z, MAX_DIGITS, Symbol, first_word, is_signed_number};
-use crate::text::{Form, Window};
 
 impl Reader {
     pub(super) fn in_header(
@@ -68,20 +68,14 @@ impl Reader {
             ([b'0', _, ..], _) if self.is_canonical() => {
                 return Err(self.not_canonical(window, "a number without leading zeros"));
             }
-            (_, Some(value)) if digits.len() <= MAX_DIGITS && value as u64 <= self.max_side() => {
+            (_, Some(value))
+                if digits.len() <= MAX_DIGITS && value as u64 <= self.rules.max_side() =>
+            {
                 return Ok((value, digits.len()));
             }
-            _ => Problem::LargeSide(side, self.max_side().min(self.rules.max_cells)),
+            _ => Problem::LargeSide(side, self.rules.max_side().min(self.rules.max_cells)),
         };
         Err(self.fault_here(window, problem))
-    }
-
-    #[inline]
-    pub(super) fn max_side(&self) -> u64 {
-        match self.rules.form {
-            Form::Tolerant => u64::MAX,
-            Form::Canonical { max_side } => max_side,
-        }
     }
 
     #[inline]

@@ -172,6 +172,12 @@ impl Reader {
     }
 
     fn read_on(&mut self, window: &Window<'_>) -> ReadEvent {
+        if self.is_at_header()
+            && self.try_learning_template(window)
+            && self.try_compact_case(window)
+        {
+            return ReadEvent::Case;
+        }
         loop {
             self.try_fast_path(window);
             if self.section == Section::Done {
