@@ -30,13 +30,14 @@ pub(super) struct Policy {
     /// Except in open space, the flood is tried only on grids of at least this many bytes.
     pub(super) flood_bytes: usize,
     /// It may go on for as long as it takes to look at the grid this often, and in open space for
-    /// four times as long.
+    /// twice as long.
     pub(super) flood_passes: usize,
     /// A grid is corridors if more than this share of its open cells lie in one...
     pub(super) corridor_percent: u32,
     /// ...and open space if more than this share have four open neighbours.
     pub(super) open_percent: u32,
-    /// The maze kernel takes corridors and rubble of so many bytes, and what the dense gives up.
+    /// The maze kernel takes corridors of so many bytes, rubble of a quarter as many, and the small
+    /// grids that the dense gives up.
     pub(super) maze_bytes: Range<usize>,
     /// It gives up with more cells than this in its queue.
     pub(super) maze_width: usize,
@@ -134,10 +135,10 @@ pub(super) const KERNELS: [Kernel; 7] = [
                 && (it.view.len() >= it.policy.flood_bytes || it.terrain() == Terrain::Open)
         },
         search: |it @ Choice { view, policy, .. }, scratch| {
-            let patience = if it.terrain() == Terrain::Open { 4 } else { 1 };
+            let patience = if it.terrain() == Terrain::Open { 2 } else { 1 };
             let budget = FloodBudget {
                 bytes: patience * policy.flood_passes * view.len(),
-                spreading_passes: 4 * patience,
+                spreading_passes: 4,
             };
             flood::search(view, [view.west, view.east], budget, &mut scratch.bitsets[0])
         },
@@ -149,9 +150,11 @@ pub(super) const KERNELS: [Kernel; 7] = [
     },
     Kernel {
         name: "maze",
-        suits: |it| {
-            it.view.len() < it.policy.maze_bytes.end
-                && (it.is_small() || it.terrain() != Terrain::Open)
+        suits: |it| match it.view.len() {
+            bytes if bytes >= it.policy.maze_bytes.end => false,
+            _ if it.is_small() => true,
+            bytes if it.terrain() == Terrain::Rubble => bytes < it.policy.maze_bytes.end / 4,
+            _ => it.terrain() == Terrain::Corridors,
         },
         search: |it, scratch| {
             scratch.maze.search(it.view, it.policy.maze_width, &mut scratch.board)

@@ -79,7 +79,9 @@ impl Builder {
     }
 
     fn build_one(&self, path: &Path, runner: &mut Runner, folder: &Path) -> Build {
-        let Some(language) = Language::of(path) else { return executable(path) };
+        let Some(language) = Language::of(path).filter(|_| path.exists()) else {
+            return executable(path);
+        };
         let mut build = |source: &Path, folder: PathBuf| {
             Compilation::run(self, language, source, folder, runner)
         };
