@@ -4,12 +4,10 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
 use super::system;
 
 /// The signal that was caught, or 0.
-static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+pub(super) static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Ctrl-C and `kill`.
 pub struct Interrupts;
@@ -17,10 +15,7 @@ pub struct Interrupts;
 impl Interrupts {
     /// From now on, they end every run with an error, and spare us.
     pub fn catch() -> io::Result<()> {
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize)?;
-        }
-        Ok(())
+        system::catch_interrupts()
     }
 
     /// Whether one has been caught.

@@ -24,6 +24,7 @@ use std::{io, mem, ptr, thread};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::Ending;
+use super::interrupt::CAUGHT;
 
 /// The pause between looks at processes that are dying.
 const RETRY_PAUSE: Duration = Duration::from_micros(200);
@@ -70,6 +71,13 @@ pub(super) fn limit_stack(bytes: u64) -> Option<u64> {
 
 pub(super) fn shield_from_ctrl_c(command: &mut Command) {
     command.process_group(0);
+}
+
+pub(super) fn catch_interrupts() -> io::Result<()> {
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        signal_hook::flag::register_usize(signal, CAUGHT.clone(), signal as usize)?;
+    }
+    Ok(())
 }
 
 pub(super) fn die_of(signal: i32) {

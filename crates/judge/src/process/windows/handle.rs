@@ -4,11 +4,14 @@
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::process::Child;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use win32job::Job;
 use win32job::utils::get_process_memory_info;
-use windows_sys::Win32::Foundation::{FALSE, FILETIME};
+use windows_sys::Win32::Foundation::{FALSE, FILETIME, TRUE};
+use windows_sys::core::BOOL;
+use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -17,6 +20,8 @@ use windows_sys::Win32::System::Threading::{
     GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_QUERY_INFORMATION,
     PROCESS_TERMINATE, TerminateProcess,
 };
+
+use crate::process::interrupt::CAUGHT;
 
 pub(super) struct ProcessHandle(OwnedHandle);
 
@@ -59,6 +64,18 @@ impl ProcessHandle {
 pub(super) fn suppress_crash_dialogs() {
     // SAFETY: the call takes flags and touches no memory.
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+}
+
+/// Catches Ctrl-C and Ctrl-Break.
+pub(crate) fn catch_interrupts() -> io::Result<()> {
+    extern "system" fn on_event(event: u32) -> BOOL {
+        let is_interrupt = matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT);
+        CAUGHT.fetch_or(is_interrupt.into(), Ordering::Relaxed);
+        is_interrupt.into()
+    }
+    // SAFETY: the handler has the signature that the call expects, and only sets a flag.
+    let is_set = unsafe { SetConsoleCtrlHandler(Some(on_event), TRUE) } != FALSE;
+    if is_set { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
 pub(super) fn own_cpu_time() -> Duration {

@@ -19,6 +19,7 @@ use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 pub(super) use exceptions::{crash_name, ending};
 use handle::ProcessHandle;
+pub(super) use handle::catch_interrupts;
 
 /// How long to wait for processes that we may not kill.
 const GIVE_UP: Duration = Duration::from_secs(3);
