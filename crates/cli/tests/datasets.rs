@@ -41,7 +41,7 @@ fn each_family_has_the_file_that_its_command_makes() {
 
 #[test]
 fn both_solvers_give_the_stored_answers() {
-    for name in Family::ALL.iter().map(|family| family.name()).chain(["sample"]) {
+    for name in Family::ALL.iter().map(|family| family.name()).chain(["sample", "small"]) {
         let (cases, answers) = (read(&format!("{name}.in")), read(&format!("{name}.ans")));
         assert_eq!(dungeon(&["validate"], &cases).status, 0, "{name}");
         assert_eq!(dungeon(&["solve"], &cases).stdout, answers, "{name}");

@@ -65,24 +65,24 @@ pub(super) fn search(view: &View<'_>, budget: DenseBudget, memory: &mut Buffer) 
     let groups = memory.as_chunks_mut::<GROUP>().0.first_chunk_mut().expect("six groups");
     let [black, white, sides @ ..]: &mut [_; 6] = groups;
     vectorised!(view.machine, simd => {
-            octants.split(simd, view, [black, white], sides.as_flattened_mut());
-            for vector in 0..(octants.len + 2 * octants.margin) / VECTOR {
-                for octant in sides.as_flattened_mut().as_chunks_mut::<STRIDE>().0 {
-                    octant.as_chunks_mut().0[vector] = [0; VECTOR];
-                }
+        octants.split(simd, view, [black, white], sides.as_flattened_mut());
+        for vector in 0..(octants.len + 2 * octants.margin) / VECTOR {
+            for octant in sides.as_flattened_mut().as_chunks_mut::<STRIDE>().0 {
+                octant.as_chunks_mut().0[vector] = [0; VECTOR];
             }
-            let [west_black, west_white, east_black, east_white] = sides;
-            let mut west = Side::new(octants, view.west, [west_black, west_white]);
-            let mut east = Side::new(octants, view.east, [east_black, east_white]);
-            let sides = [&mut west, &mut east];
-            Ok(if octants.row == 2 && octants.longest_step == BLOCK {
-     grow::<_, JUDGE_ROWS>(simd, octants, [black, white], sides, budget)
-    } else if 8usize.is_multiple_of(octants.row) {
-                grow::<_, EVEN_ROWS>(simd, octants, [black, white], sides, budget)
-            } else {
-                grow::<_, ANY_ROWS>(simd, octants, [black, white], sides, budget)
-            })
+        }
+        let [west_black, west_white, east_black, east_white] = sides;
+        let mut west = Side::new(octants, view.west, [west_black, west_white]);
+        let mut east = Side::new(octants, view.east, [east_black, east_white]);
+        let sides = [&mut west, &mut east];
+        Ok(if octants.row == 2 && octants.longest_step == BLOCK {
+            grow::<_, JUDGE_ROWS>(simd, octants, [black, white], sides, budget)
+        } else if 8usize.is_multiple_of(octants.row) {
+            grow::<_, EVEN_ROWS>(simd, octants, [black, white], sides, budget)
+        } else {
+            grow::<_, ANY_ROWS>(simd, octants, [black, white], sides, budget)
         })
+    })
 }
 
 #[inline(always)]
