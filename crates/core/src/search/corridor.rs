@@ -6,6 +6,7 @@
 
 use super::kernel::{Outcome, View};
 use crate::bits;
+use crate::vectors::vectorised;
 
 /// West, east, north, south, up and down. Opposite ways differ in the lowest bit of their number.
 type Steps = [isize; 6];
@@ -19,7 +20,7 @@ pub(super) fn search(view: &View<'_>) -> Outcome {
     let ends = [view.west, view.east].map(|end| view.layout.index(end));
     let mut shortest = None;
     for way in bits::ones(ways_from(view, &steps, ends[0])) {
-        match walk(view, &steps, ends, way) {
+        match vectorised!(view.machine, _ => walk(view, &steps, ends, way)) {
             Outcome::Found(minutes) => shortest = Some(minutes.min(shortest.unwrap_or(minutes))),
             Outcome::Trapped => {}
             Outcome::GaveUp => return Outcome::GaveUp,
@@ -29,6 +30,7 @@ pub(super) fn search(view: &View<'_>) -> Outcome {
 }
 
 /// Follows the corridor that leaves `from` by one way.
+#[inline(always)]
 fn walk(view: &View<'_>, steps: &Steps, [from, to]: [usize; 2], mut way: usize) -> Outcome {
     let (mut cell, mut minutes) = (from, 0);
     loop {
@@ -84,6 +86,7 @@ fn straight_cells(view: &View<'_>, cell: usize, way: usize) -> usize {
     }
 }
 
+#[inline(always)]
 fn along_row(view: &View<'_>, mut cell: usize, is_eastwards: bool) -> usize {
     let (first, row, level) = (cell, view.row_step(), view.level_step());
     // A word that began before the grid would hide the open cells in it, so bytes are taken from
@@ -108,6 +111,7 @@ fn along_row(view: &View<'_>, mut cell: usize, is_eastwards: bool) -> usize {
 }
 
 /// `step` leads on, and `aside` to the rows on either side. Both are in bytes.
+#[inline(always)]
 fn across_rows(view: &View<'_>, cell: usize, step: isize, aside: isize) -> usize {
     // The word begins with the cell's western neighbour, unless it is the first of its row.
     let mut byte = (cell - usize::from(!cell.is_multiple_of(view.layout.row))) / 8;

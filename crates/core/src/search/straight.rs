@@ -7,6 +7,7 @@
 use super::kernel::{KernelResult, Outcome, View};
 use super::sweep::Region;
 use crate::memory::lengthen;
+use crate::vectors::vectorised;
 
 pub(super) fn search(view: &View<'_>, memory: &mut Vec<u64>) -> KernelResult {
     let region = Region::new(view, 0);
@@ -16,7 +17,12 @@ pub(super) fn search(view: &View<'_>, memory: &mut Vec<u64>) -> KernelResult {
     let (word, mask) = region.locate(view.west);
     reached[word] = mask;
     let (word, mask) = region.locate(view.east);
-    let arrives = (0..region.slices.len).all(|slice| region.fill_slice(view, slice, reached))
-        && reached[word] & mask != 0;
+    vectorised!(view.machine, _ => {
+        let mut slice = 0;
+        while slice < region.slices.len && region.fill_slice(view, slice, reached) {
+            slice += 1;
+        }
+    });
+    let arrives = reached[word] & mask != 0;
     Ok(if arrives { Outcome::Found(view.west.distance(view.east) as u64) } else { Outcome::GaveUp })
 }

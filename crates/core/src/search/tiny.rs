@@ -7,8 +7,6 @@
 //! A move in each of the six directions is a shift of the whole set, by 1, a row or a level. A
 //! round costs about 30 instructions for every 128 bits, and settles two minutes.
 
-use std::array;
-
 use fearless_simd::{Simd, prelude::*, u64x4};
 
 use crate::layout::{COMPACT_WORDS, Layout};
@@ -144,30 +142,29 @@ fn search<S: Simd, const N: usize, const LONG_LEVELS: bool>(
 #[inline(always)]
 fn load_twice<S: Simd, const N: usize>(simd: S, bytes: &[u8]) -> [u64x4<S>; N] {
     let bytes = &bytes[..16 * N];
-    array::from_fn(
-        #[inline(always)]
-        |i| {
-            let low = u64x4::splat(simd, bits::word(bytes, 16 * i));
-            let high = u64x4::splat(simd, bits::word(bytes, 16 * i + 8));
-            low.slide::<2>(high)
-        },
-    )
+    // `array::from_fn` would not be inlined, and so would not get the instruction set.
+    let mut vectors = [u64x4::splat(simd, 0); N];
+    for (i, vector) in vectors.iter_mut().enumerate() {
+        let low = u64x4::splat(simd, bits::word(bytes, 16 * i));
+        let high = u64x4::splat(simd, bits::word(bytes, 16 * i + 8));
+        *vector = low.slide::<2>(high);
+    }
+    vectors
 }
 
 /// Every bit but the first `row` bits of each level.
 #[inline(always)]
 fn later_rows<S: Simd, const N: usize>(level_starts: [u64x4<S>; N], row: u32) -> [u64x4<S>; N] {
-    array::from_fn(
-        #[inline(always)]
-        |i| {
-            // For a start at bit b, 2^(b + row) - 2^b is `row` ones from bit b on. A run that began
-            // in the word before ends at the bit that is shifted in, and borrows a 1.
-            let starts = level_starts[i];
-            let shifted_in = words_before(&level_starts, i) >> (64 - row);
-            let first_rows = (starts << row | shifted_in) - starts;
-            !shifted_in.simd_eq(0).select(first_rows, first_rows - 1)
-        },
-    )
+    let mut later = level_starts;
+    for (i, later) in later.iter_mut().enumerate() {
+        // For a start at bit b, 2^(b + row) - 2^b is `row` ones from bit b on. A run that began in
+        // the word before ends at the bit that is shifted in, and borrows a 1.
+        let starts = level_starts[i];
+        let shifted_in = words_before(&level_starts, i) >> (64 - row);
+        let first_rows = (starts << row | shifted_in) - starts;
+        *later = !shifted_in.simd_eq(0).select(first_rows, first_rows - 1);
+    }
+    later
 }
 
 /// For each lane of vector `i`, the word before it in the same set.

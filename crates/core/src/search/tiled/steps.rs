@@ -1,5 +1,6 @@
 //! Finding a side's next fronts. There is a loop for wide fronts, for narrow ones, and for one tile.
 
+use std::cell::Cell;
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, prelude::*, u64x4};
@@ -94,27 +95,11 @@ pub(super) fn step_narrow(
     let (tiles, queue) = fronts.tiles.split_at_mut(front.end);
     let (masks, next_masks) = fronts.masks.split_at_mut(front.end);
     let [queue, next_masks] = [&mut queue[..ROOM], &mut next_masks[..ROOM]];
-    let write_neighbours = |cell: usize, room: &mut [u64]| {
-        // All loads come first, or each might wait to know where the store before it goes.
-        let mut neighbours = [(0, 0); 6];
-        for (neighbour, step) in neighbours.iter_mut().zip(steps[cell % 64]) {
-            let next = cell.wrapping_add_signed(step);
-            *neighbour = (next as u64, (words[next / 64].get() >> (next % 64) & 1) as usize);
-        }
-        let mut count = 0;
-        for (neighbour, is_unseen) in neighbours {
-            room[count] = neighbour;
-            count += is_unseen;
-        }
-        count
-    };
     let mut tail = 0;
     for entry in front.clone() {
         for bit in bits::ones(masks[entry]) {
-            tail += write_neighbours(
-                64 * (margin + tiles[entry] as usize) + bit,
-                &mut queue[tail..tail + 6],
-            );
+            let cell = 64 * (margin + tiles[entry] as usize) + bit;
+            tail += write_neighbours(steps, words, cell, &mut queue[tail..tail + 6]);
         }
     }
     let enough = goal.saturating_sub(front.end).min(STRETCH);
@@ -132,7 +117,7 @@ pub(super) fn step_narrow(
         if head.is_multiple_of(2) && unseen.is_worth_prefetching() {
             unseen.prefetch_beyond(cell / 64 - margin);
         }
-        let count = write_neighbours(cell, &mut queue[tail..tail + 6]);
+        let count = write_neighbours(steps, words, cell, &mut queue[tail..tail + 6]);
         tail += select_unpredictable(mask == 0, 0, count);
         head += 1;
         let is_over = head == end;
@@ -149,6 +134,28 @@ pub(super) fn step_narrow(
         (head + take_cells(unseen, &mut queue[head..tail], &mut next_masks[head..tail])) as u16;
     fronts.extend(ends[..=minutes].iter().map(|&end| front.end + usize::from(end)));
     Ok(())
+}
+
+/// Writes a cell's unseen neighbours to the front of `room`, and returns how many there are.
+#[inline(always)]
+fn write_neighbours(
+    steps: &CellSteps,
+    unseen: &[Cell<u64>],
+    cell: usize,
+    room: &mut [u64],
+) -> usize {
+    // All loads come first, or each might wait to know where the store before it goes.
+    let mut neighbours = [(0, 0); 6];
+    for (neighbour, step) in neighbours.iter_mut().zip(steps[cell % 64]) {
+        let next = cell.wrapping_add_signed(step);
+        *neighbour = (next as u64, (unseen[next / 64].get() >> (next % 64) & 1) as usize);
+    }
+    let mut count = 0;
+    for (neighbour, is_unseen) in neighbours {
+        room[count] = neighbour;
+        count += is_unseen;
+    }
+    count
 }
 
 /// Marks the cells of a new front as seen, and leaves one entry for each tile. Returns their number.

@@ -45,11 +45,18 @@ impl RowReader<'_> {
         let Spacing { size, row_gap, level_gap, row_len, .. } = self.spacing;
         let first_bit = self.layout.index(rows.start) % 8;
         let mut at = RowCursor { next: rows.start, offset: 0, bit: first_bit };
-        self.read_short_rows(simd, (text, grid), &mut at, rows.end.level, ends);
+        // Short rows are read by whole levels, so a level that is begun is first finished.
+        let whole_levels = Position::new(rows.start.level + usize::from(rows.start.row > 0), 0, 0);
+        let mut limit = rows.end.min(whole_levels);
         while at.next != rows.end {
-            read_plain_rows(simd, (&self.spacing, self.layout), text, grid, &mut at, rows.end);
-            if at.next == rows.end {
-                break;
+            if at.next == limit {
+                self.read_short_rows(simd, (text, grid), &mut at, rows.end.level, ends);
+                limit = rows.end;
+                continue;
+            }
+            read_plain_rows(simd, (&self.spacing, self.layout), text, grid, &mut at, limit);
+            if at.next == limit {
+                continue;
             }
             let ends_level = at.next.row + 1 == size.rows;
             let gap = if ends_level { level_gap } else { row_gap };

@@ -35,8 +35,8 @@ impl<S: Simd> Pattern<S> {
 }
 
 impl RowReader<'_> {
-    /// If the rows are short and the cursor begins a level, moves it over the levels before `limit`,
-    /// as far as they are sound.
+    /// If the rows are short, moves the cursor from the beginning of a level over those before
+    /// `limit`, as far as they are sound.
     #[inline(always)]
     pub(super) fn read_short_rows<S: Simd>(
         &self,
@@ -47,7 +47,7 @@ impl RowReader<'_> {
         ends: &mut Ends,
     ) {
         let Spacing { row_gap, level_gap, row_step, .. } = self.spacing;
-        if !self.spacing.is_dense() || self.layout.row == 1 || cursor.next.row > 0 {
+        if !self.spacing.is_dense() || self.layout.row == 1 {
             return;
         }
         let room = 64 - level_gap.bytes.len().saturating_sub(row_gap.bytes.len());
