@@ -1,4 +1,4 @@
-//! The standard workloads with seed 1, and variations of them that no family makes.
+//! The standard workloads, and variations of them that no family makes.
 
 use dungeon_core::{Dungeon, Position, Size};
 use dungeon_generate::Generator;
@@ -31,9 +31,12 @@ pub fn inputs() -> impl Iterator<Item = Input> {
 }
 
 impl Input {
-    /// The first `cases` cases as a file, and their answers by the plain queue.
+    /// The first `cases` cases as a file, and their answers by the plain queue. The seed is
+    /// `BENCH_SEED`, or 1.
     pub fn text_and_answers(&self, cases: u64) -> (String, Vec<Option<u64>>) {
-        let generator = Generator::new(self.workload.recipe(1)).expect("a recipe that can be made");
+        let seed = std::env::var("BENCH_SEED").map_or(Ok(1), |seed| seed.parse());
+        let recipe = self.workload.recipe(seed.expect("a number in BENCH_SEED"));
+        let generator = Generator::new(recipe).expect("a recipe that can be made");
         let mut text = Vec::new();
         for number in 1..=cases {
             let dungeon = generator.case(number).expect("a case").into_dungeon();
