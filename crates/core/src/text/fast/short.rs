@@ -32,6 +32,15 @@ impl<S: Simd> Pattern<S> {
         }
         Self { text: u8x64::from_slice(simd, &text[..64]), len, cells }
     }
+
+    /// A bit for each open cell of a block, and one for each other byte that differs.
+    #[inline(always)]
+    fn compare(&self, block: &[u8; 64]) -> (u64, u64) {
+        prefetch(block, PREFETCH_BYTES);
+        let bytes = u8x64::from_slice(self.text.simd, block);
+        let open = bytes.simd_eq(b'.').to_bitmask() & self.cells;
+        (open, !(bytes.simd_eq(self.text).to_bitmask() | open) & bits::low(self.len))
+    }
 }
 
 impl RowReader<'_> {
@@ -89,67 +98,58 @@ impl RowReader<'_> {
         let last_row = (size.rows - 1) / ROWS * ROWS;
         let inner = Pattern::new(simd, &self.spacing, ROWS, row_gap);
         let last = Pattern::new(simd, &self.spacing, size.rows - last_row, level_gap);
-        let row_bytes = (self.layout.row / 8).min(8);
+        let row_bytes = self.layout.row / 8;
         let row_cells = bits::low(size.columns);
+        let spread = |open| spread::<ROWS>(open, row_step, self.layout.row, row_cells);
+        // Neither step is ever larger, but saying so spares the inner loop two checks of bounds.
+        let (text_step, grid_step) = (inner.len.min(64), (ROWS * row_bytes).min(8));
         // Whole words are stored. Their surplus is zeros, and falls on rows that are still to come.
-        let level_room = last_row * row_bytes + 64;
-        let RowCursor { next: Position { mut level, .. }, mut offset, bit } = *cursor;
+        let level_room = last_row * row_bytes + 8;
+        let RowCursor { next: Position { mut level, .. }, offset, bit } = *cursor;
+        let mut rest = &text[offset..];
         let mut level_byte = bit / 8;
         let mut row = 0;
-        'levels: while level < limit && level_byte + level_room <= grid.len() {
-            let mut byte = level_byte;
-            while row < last_row {
-                let first = Position::new(level, row, 0);
-                let Some(open) = self.open_cells(&inner, &text[offset..], first, ends) else {
-                    break 'levels;
-                };
-                store::<ROWS>(open, &mut grid[byte..], row_step, row_bytes, row_cells);
-                offset += inner.len;
-                byte += ROWS * row_bytes;
+        while level < limit && level_byte + level_room <= grid.len() {
+            // This loop has no call, so it keeps its values in registers. It leaves a block with an
+            // end to the code below, and the last block too, for which `room` is a byte short.
+            let mut room = &mut grid[level_byte + row * row_bytes..level_byte + level_room - 1];
+            while let Some(word) = room.first_chunk_mut()
+                && let Some(block) = rest.first_chunk()
+                && let (open, 0) = inner.compare(block)
+            {
+                *word = spread(open);
+                rest = &rest[text_step..];
+                room = &mut room[grid_step..];
                 row += ROWS;
             }
+            let pattern = if row < last_row { &inner } else { &last };
+            let (open, others) = pattern.compare(rest.first_chunk().expect("text to overread"));
             let first = Position::new(level, row, 0);
-            let Some(open) = self.open_cells(&last, &text[offset..], first, ends) else { break };
-            store::<ROWS>(open, &mut grid[byte..], row_step, row_bytes, row_cells);
-            offset += last.len;
-            (level, row) = (level + 1, 0);
-            level_byte += self.layout.level / 8;
+            if others != 0
+                && (others & !pattern.cells != 0 || !self.take_ends(rest, others, first, ends))
+            {
+                break;
+            }
+            grid[level_byte + row * row_bytes..][..8].copy_from_slice(&spread(open));
+            rest = &rest[pattern.len..];
+            row += ROWS;
+            if row > last_row {
+                (level, row) = (level + 1, 0);
+                level_byte += self.layout.level / 8;
+            }
         }
+        let offset = text.len() - rest.len();
         let bit = 8 * level_byte + row * self.layout.row;
         *cursor = RowCursor { next: Position::new(level, row, 0), offset, bit };
     }
-
-    /// A bit for each `.` of a block that begins with the row `first`, if it fits the pattern.
-    #[inline(always)]
-    fn open_cells<S: Simd>(
-        &self,
-        pattern: &Pattern<S>,
-        text: &[u8],
-        first: Position,
-        ends: &mut Ends,
-    ) -> Option<u64> {
-        prefetch(text, PREFETCH_BYTES);
-        let bytes = u8x64::from_slice(pattern.text.simd, &text[..64]);
-        let open = bytes.simd_eq(b'.').to_bitmask() & pattern.cells;
-        let others = !(bytes.simd_eq(pattern.text).to_bitmask() | open) & bits::low(pattern.len);
-        let is_sound = others == 0
-            || others & !pattern.cells == 0 && self.take_ends(text, others, first, ends);
-        is_sound.then_some(open)
-    }
 }
 
-/// Spreads rows that are `step` bits apart to `row_bytes` each.
+/// Moves rows that are `from` bits apart to `to` bits apart. `ROWS` of them fit in a word either way.
 #[inline(always)]
-fn store<const ROWS: usize>(
-    mut open: u64,
-    grid: &mut [u8],
-    step: usize,
-    row_bytes: usize,
-    cells: u64,
-) {
-    let room = &mut grid[..64];
+fn spread<const ROWS: usize>(open: u64, from: usize, to: usize, cells: u64) -> [u8; 8] {
+    let mut word = 0;
     for row in 0..ROWS {
-        room[row * row_bytes..][..8].copy_from_slice(&(open & cells).to_le_bytes());
-        open = open.wrapping_shr(step as u32);
+        word |= (open.wrapping_shr((row * from) as u32) & cells).wrapping_shl((row * to) as u32);
     }
+    word.to_le_bytes()
 }
