@@ -38,6 +38,11 @@ const FINAL_RUNS: usize = 7;
 /// A leader is timed again after so many edits, since the machine's speed drifts.
 const EDITS_BETWEEN_CHECKS: u64 = 8;
 
+/// Most edits do a little harm, and noise lets some of those win once. So an edit is compared with
+/// its leader this often, or until the shares by which it was slower add up to the clear lead.
+const MOST_COMPARISONS: usize = 4;
+const CLEAR_LEAD: f64 = 0.5;
+
 /// The slowest case that a hunt found.
 #[derive(Clone, Debug)]
 pub struct Slowest {
@@ -217,24 +222,34 @@ impl Hunt<'_> {
         Ok(entrant)
     }
 
-    /// Tries one edit of a leader. It must be slower in each of two runs than the leader between them.
+    /// Tries one edit of a leader. The two are run in turn, and the edit must always be the slower.
     fn improve(&mut self, index: usize, checks: bool, random: &mut Random) -> Result<(), Stop> {
         let leader = &mut self.leaders[index];
         self.origin.clone_from(&leader.origin);
         let case = edits::edited(&leader.case, random);
         self.candidates += 1;
-        let first = self.stopwatch.seconds(&case, leader.seconds)?;
-        if first <= leader.seconds && !checks {
+        let mut seconds = self.stopwatch.seconds(&case, leader.seconds)?;
+        if seconds <= leader.seconds && !checks {
             return Ok(());
         }
-        leader.seconds = self.stopwatch.seconds(&leader.case, leader.seconds)?;
-        if first > leader.seconds {
-            let seconds = first.min(self.stopwatch.seconds(&case, first)?);
-            if seconds > leader.seconds {
-                (leader.case, leader.seconds) = (case, seconds);
-                leader.edits += 1;
+        let mut lead = 0.0;
+        for _ in 0..MOST_COMPARISONS {
+            leader.seconds = self.stopwatch.seconds(&leader.case, leader.seconds)?;
+            if seconds <= leader.seconds {
+                return Ok(());
+            }
+            let before = seconds;
+            seconds = self.stopwatch.seconds(&case, before)?;
+            if seconds <= leader.seconds {
+                return Ok(());
+            }
+            lead += before.min(seconds) / leader.seconds - 1.0;
+            if lead > CLEAR_LEAD {
+                break;
             }
         }
+        (leader.case, leader.seconds) = (case, seconds);
+        leader.edits += 1;
         Ok(())
     }
 

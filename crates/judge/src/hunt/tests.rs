@@ -60,3 +60,16 @@ fn a_wrong_answer_ends_the_hunt() {
     assert!(result.slowest.is_none());
     assert_eq!(result.failed.unwrap().verdict(), Verdict::WrongAnswer);
 }
+
+#[test]
+fn noise_does_not_wear_the_winner_down() {
+    for seed in 0..3 {
+        let mut random = Random::new(seed, 0);
+        let result = hunted(move |cases| {
+            let noise = 1.0 + random.below(40) as f64 / 100.0;
+            FakeRun::right(cases, 0.001 + noise * 1e-4 * cases.iter().map(reached).sum::<f64>())
+        });
+        let reached = reached(&result.slowest.unwrap().case);
+        assert!(reached >= 0.95 * 216.0, "{reached} of 216 with seed {seed}");
+    }
+}
