@@ -7,13 +7,10 @@ use serde::Serialize;
 
 use super::entrant::REFERENCE;
 use super::report::{SolverResult, WorkloadResult};
-use super::statistics::median;
+use super::statistics::{Estimate, median};
 
 /// However steady the runs were, starting a process varies by about this much.
 const LEAST_NOISE_SECONDS: f64 = 0.001;
-
-/// A change within this many of the baseline's spreads is noise.
-const SPREADS: f64 = 2.0;
 
 /// One solver on one workload, then and now.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -30,8 +27,9 @@ pub struct Change {
     pub is_regression: bool,
 }
 
-/// What the controls show of the machine, now against then.
+/// What the controls show of the machine, now against then, by one statistic of their runs.
 struct Controls {
+    statistic: fn(Estimate) -> f64,
     /// How many times as long the reference takes, and at least 1.
     slowdown: f64,
     /// The further seconds that reading the file takes.
@@ -42,35 +40,36 @@ struct Controls {
 }
 
 impl Controls {
-    fn new(now: &WorkloadResult, before: &WorkloadResult) -> Self {
+    fn new(now: &WorkloadResult, before: &WorkloadResult, statistic: fn(Estimate) -> f64) -> Self {
         let reference =
-            |workload: &WorkloadResult| Some(workload.result(REFERENCE)?.wall()?.median);
+            |workload: &WorkloadResult| workload.result(REFERENCE)?.wall().map(statistic);
         let slowdown =
             reference(now).zip(reference(before)).map_or(1.0, |(now, old)| now / old).max(1.0);
-        let reads = now.read().zip(before.read());
-        let extra_reading =
-            reads.map_or(0.0, |(now, old)| now.median - old.median * slowdown).max(0.0);
-        Self { slowdown, extra_reading, waiting: [now, before].map(WorkloadResult::waiting) }
+        let reads = now.read().map(statistic).zip(before.read().map(statistic));
+        let extra_reading = reads.map_or(0.0, |(now, old)| now - old * slowdown).max(0.0);
+        let waiting = [now, before].map(WorkloadResult::waiting);
+        Self { statistic, slowdown, extra_reading, waiting }
     }
 
     fn change(&self, now: &SolverResult, before: &SolverResult, tolerance: f64) -> Option<Change> {
-        let (now, before) = now.wall().zip(before.wall())?;
-        let expected = before.median * self.slowdown + self.extra_reading;
-        let noise = (SPREADS * before.spread * self.slowdown).max(LEAST_NOISE_SECONDS);
+        let now = now.wall().map(self.statistic)?;
+        let before = before.wall().map(self.statistic)?;
+        let expected = before * self.slowdown + self.extra_reading;
+        let exceeds = |long: f64, short: f64| {
+            long > short * (1.0 + tolerance) && long > short + LEAST_NOISE_SECONDS
+        };
         let [waiting_now, waiting_before] = self.waiting;
-        let most = expected * waiting_now;
-        let least = before.median / waiting_before;
-        let outcome = if now.median > most * (1.0 + tolerance) && now.least > most + noise {
+        let outcome = if exceeds(now, expected * waiting_now) {
             "slower"
-        } else if now.median * (1.0 + tolerance) < least && now.most < least - noise {
+        } else if exceeds(before / waiting_before, now) {
             "faster"
         } else {
             "same"
         };
         Some(Change {
-            before_seconds: before.median,
+            before_seconds: before,
             expected_seconds: expected,
-            change: now.median / expected - 1.0,
+            change: now / expected - 1.0,
             outcome,
             is_regression: outcome == "slower",
         })
@@ -80,15 +79,22 @@ impl Controls {
 impl WorkloadResult {
     /// Gives each solver that has a time in both its [`Change`]. The reference is only a control.
     pub(super) fn compare(&mut self, before: &Self, tolerance: f64) {
-        let controls = Controls::new(self, before);
+        let by_median = Controls::new(self, before, |runs| runs.median);
+        let by_least = Controls::new(self, before, |runs| runs.least);
+        // Noise seldom moves both the median and the quickest run.
+        let change = |now: &SolverResult| {
+            let before = before.result(&now.solver)?;
+            let change = by_median.change(now, before, tolerance)?;
+            let is_confirmed = by_least.change(now, before, tolerance)?.outcome == change.outcome;
+            let unchanged = Change { outcome: "same", is_regression: false, ..change };
+            Some(if is_confirmed { change } else { unchanged })
+        };
         // Whoever has added a solver is testing that, and not our engine.
         let tests_engine = self.results.iter().all(|it| it.is_engine() || it.is_reference());
         for result in self.results.iter_mut().filter(|result| !result.is_reference()) {
             let counts = tests_engine || !result.is_engine();
-            let change =
-                before.result(&result.solver).and_then(|it| controls.change(result, it, tolerance));
             result.baseline =
-                change.map(|it| Change { is_regression: it.is_regression && counts, ..it });
+                change(result).map(|it| Change { is_regression: it.is_regression && counts, ..it });
         }
     }
 

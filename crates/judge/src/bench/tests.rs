@@ -97,6 +97,27 @@ fn only_a_solver_that_is_slower_than_the_machine_explains_is_a_regression() {
 }
 
 #[test]
+fn a_regression_shows_in_both_the_median_and_the_quickest_run() {
+    let workload = |seconds: [f64; 3]| {
+        let mut workload = scripted(0, 3, 0).0.workloads.remove(0);
+        let mine = workload.results.iter_mut().find(|it| it.solver == "mine").unwrap();
+        mine.runs.iter_mut().zip(seconds).for_each(|(run, seconds)| run.wall_seconds = seconds);
+        workload
+    };
+    let scattered = workload([100.0, 105.0, 160.0]);
+    for (seconds, outcome) in [
+        ([130.0, 136.0, 140.0], "slower"),
+        ([101.0, 150.0, 160.0], "same"),
+        ([112.0, 112.0, 112.0], "same"),
+        ([70.0, 75.0, 160.0], "faster"),
+    ] {
+        let mut now = workload(seconds);
+        now.compare(&scattered, 0.1);
+        assert_eq!(now.result("mine").unwrap().baseline.unwrap().outcome, outcome, "{seconds:?}");
+    }
+}
+
+#[test]
 fn growth_is_fitted_without_starting_up() {
     let sizes = [4, 8, 16].map(|side| Sizes::exactly(cube(side))).into();
     let options = BenchOptions { sizes, ..BenchOptions::default() };
