@@ -65,10 +65,10 @@ pub(crate) enum Protocol {
 // What testlib tells a checker or a validator about a test. Our rules are the same for all.
 #[derive(clap::Args)]
 pub(crate) struct TestGroup {
-    /// [testlib] Accepted and ignored
+    /// For testlib: accepted and ignored
     #[arg(long, value_name = "T", requires = "protocol", allow_hyphen_values = true)]
     testset: Option<String>,
-    /// [testlib] Accepted and ignored
+    /// For testlib: accepted and ignored
     #[arg(long, value_name = "G", requires = "protocol", allow_hyphen_values = true)]
     group: Option<String>,
 }

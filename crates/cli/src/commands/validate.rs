@@ -40,7 +40,7 @@ pub(crate) struct Args {
     /// Only the cases whose headers start in the Kth Nth of each file
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// [testlib] Write the validator's log, which is empty, to this file
+    /// For testlib: write the validator's log, which is empty, to this file
     #[arg(long = "testOverviewLogFileName", value_name = "FILE", requires = "protocol")]
     overview: Option<PathBuf>,
     #[command(flatten)]
