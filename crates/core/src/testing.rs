@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::{Dungeon, Size};
+use crate::{Dungeon, Position, Size};
 
 pub(crate) struct Dice(Xoshiro256PlusPlus);
 
@@ -44,10 +44,10 @@ pub(crate) struct Plain {
 }
 
 impl Plain {
-    /// Rubble of any density, a maze with or without loops, or a corridor.
+    /// Rubble of any density, a maze with or without loops, a corridor, a lattice or wide passages.
     pub(crate) fn random(dice: &mut Dice, size: Size) -> Self {
         let mut plain = Self { size, cells: vec![b'#'; size.cells() as usize] };
-        match dice.below(6) {
+        match dice.below(8) {
             0 => plain.dig(dice, false),
             1 => plain.dig(dice, true),
             2 => {
@@ -55,23 +55,55 @@ impl Plain {
                 let rock = 90 + dice.below(10);
                 plain.scatter(dice, rock);
             }
+            3 => return Self::lattice(dice, size),
+            4 => {
+                plain.dig(dice, false);
+                plain.widen(2 + dice.below(2));
+            }
             _ => {
                 let rock = dice.pick(&[0, 5, 20, 30, 40, 50, 60, 66, 80]);
-                plain.scatter(dice, rock);
+                return Self::rubble(dice, size, rock);
             }
         }
+        plain.with_ends(dice)
+    }
+
+    pub(crate) fn rubble(dice: &mut Dice, size: Size, percent_rock: usize) -> Self {
+        let mut plain = Self { size, cells: vec![b'#'; size.cells() as usize] };
+        plain.scatter(dice, percent_rock);
+        plain.with_ends(dice)
+    }
+
+    /// A lattice that begins at any of the first eight cells, with rock on some nodes and passages.
+    pub(crate) fn lattice(dice: &mut Dice, size: Size) -> Self {
+        let (first, rock) = ([0; 3].map(|_| dice.below(2)), dice.pick(&[2, 10, 25, 40]));
+        let cells = size.positions().map(|cell| {
+            let off = (0..3).filter(|&axis| cell.coordinates()[axis] % 2 != first[axis]).count();
+            if off <= 1 && dice.below(100) >= rock { b'.' } else { b'#' }
+        });
+        Self { size, cells: cells.collect() }.with_ends(dice)
+    }
+
+    fn with_ends(mut self, dice: &mut Dice) -> Self {
         for end in [b'S', b'E'] {
             let mut tries = 0..;
             let cell = loop {
-                let cell = dice.below(plain.cells.len());
-                if plain.cells[cell] == b'.' || plain.cells[cell] == b'#' && tries.next() > Some(20)
-                {
+                let cell = dice.below(self.cells.len());
+                if self.cells[cell] == b'.' || self.cells[cell] == b'#' && tries.next() > Some(20) {
                     break cell;
                 }
             };
-            plain.cells[cell] = end;
+            self.cells[cell] = end;
         }
-        plain
+        self
+    }
+
+    /// Magnifies the first corner until it fills the dungeon.
+    fn widen(&mut self, times: usize) {
+        let Size { rows, columns, .. } = self.size;
+        let source =
+            |at: Position| (at.level / times * rows + at.row / times) * columns + at.column / times;
+        self.cells = self.size.positions().map(|at| self.cells[source(at)]).collect();
     }
 
     fn scatter(&mut self, dice: &mut Dice, percent_rock: usize) {

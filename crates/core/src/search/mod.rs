@@ -3,7 +3,6 @@
 //! [`policy`] gives a dungeon that fits in a few registers to [`tiny`]. For any other, it chooses the
 //! kernels to try in turn, and [`tiled`] answers if they all give up.
 
-mod chessboard;
 mod corridor;
 mod dense;
 mod detours;
@@ -64,7 +63,7 @@ impl Solver {
     /// The fewest minutes from the start to the exit, or `None` if the start is trapped.
     ///
     /// It passes over the grid some tens of times at most, many cells to an instruction, and beyond
-    /// that takes time in proportion to the cells it visits. A large dungeon needs about two more
+    /// that takes time in proportion to the cells it visits. A large dungeon needs two or three more
     /// bits a cell.
     #[inline(always)]
     pub fn minutes(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {

@@ -4,12 +4,11 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::chessboard::Chessboard;
 use super::dense::DenseBudget;
 use super::detours::DetourBudget;
 use super::flood::FloodBudget;
 use super::kernel::{KernelResult, View};
-use super::maze::MazeSearch;
+use super::maze::{MazeBudget, MazeSearch};
 use super::sample::Sample;
 use super::tiled::{Metric, Rounds, TiledSearch};
 use super::{corridor, dense, detours, flood, straight};
@@ -24,6 +23,8 @@ pub(super) struct Policy {
     pub(super) small_bytes: usize,
     /// ...or up to this sum of its sides. Sweeping all of it again and again is cheap.
     pub(super) small_girth: usize,
+    /// From this many bytes on, a plane has narrow fronts for its size.
+    pub(super) plane_bytes: usize,
     pub(super) dense: DenseBudget,
     /// A breadth-first search passes this many cells in the time that a sweep takes for a word.
     pub(super) cells_per_swept_word: usize,
@@ -34,10 +35,12 @@ pub(super) struct Policy {
     pub(super) flood_passes: usize,
     /// A grid is corridors if more than this share of its open cells lie in one...
     pub(super) corridor_percent: u32,
+    /// ...passages if more than this share lie in one...
+    pub(super) passage_percent: u32,
     /// ...and open space if more than this share have four open neighbours.
     pub(super) open_percent: u32,
-    /// The maze kernel takes corridors of so many bytes, rubble of a quarter as many, and the small
-    /// grids that the dense gives up.
+    /// The maze kernel takes passages of so many bytes, rubble of a quarter as many, the small grids
+    /// that the dense gives up, and corridors of any size whose map fits its budget.
     pub(super) maze_bytes: Range<usize>,
     /// It gives up with more cells than this in its queue.
     pub(super) maze_width: usize,
@@ -52,11 +55,13 @@ impl Default for Policy {
             uses_short_cuts: true,
             small_bytes: 4 << 10,
             small_girth: 150,
+            plane_bytes: 256,
             dense: DenseBudget { free_sweeps: 32, bytes_per_cell: 512 },
             cells_per_swept_word: 4,
             flood_bytes: 128 << 10,
             flood_passes: 32,
             corridor_percent: 65,
+            passage_percent: 60,
             open_percent: 30,
             maze_bytes: 96..512 << 10,
             maze_width: 2048,
@@ -72,7 +77,6 @@ pub(super) struct Scratch {
     /// For any kernel's bitsets, so that one that gives up leaves its memory to the next.
     pub(super) bitsets: [Buffer; 2],
     pub(super) words: Vec<u64>,
-    board: Chessboard,
     maze: MazeSearch,
     pub(super) tiled: TiledSearch,
 }
@@ -81,6 +85,7 @@ pub(super) struct Scratch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Terrain {
     Corridors,
+    Passages,
     Rubble,
     Open,
 }
@@ -130,10 +135,7 @@ pub(super) const KERNELS: [Kernel; 7] = [
     },
     Kernel {
         name: "flood",
-        suits: |it| {
-            it.has_large_short_cuts()
-                && (it.view.len() >= it.policy.flood_bytes || it.terrain() == Terrain::Open)
-        },
+        suits: |it| it.policy.uses_short_cuts && it.is_worth_flooding(),
         search: |it @ Choice { view, policy, .. }, scratch| {
             let patience = if it.terrain() == Terrain::Open { 2 } else { 1 };
             let budget = FloodBudget {
@@ -145,19 +147,16 @@ pub(super) const KERNELS: [Kernel; 7] = [
     },
     Kernel {
         name: "dense",
-        suits: |it| if it.is_small() { !it.is_maze() } else { it.terrain() == Terrain::Open },
+        suits: |it| it.has_wide_fronts(),
         search: |it, scratch| dense::search(it.view, it.policy.dense, &mut scratch.bitsets[0]),
     },
     Kernel {
         name: "maze",
-        suits: |it| match it.view.len() {
-            bytes if bytes >= it.policy.maze_bytes.end => false,
-            _ if it.is_small() => true,
-            bytes if it.terrain() == Terrain::Rubble => bytes < it.policy.maze_bytes.end / 4,
-            _ => it.terrain() == Terrain::Corridors,
-        },
+        suits: |it| it.is_worth_mapping(),
         search: |it, scratch| {
-            scratch.maze.search(it.view, it.policy.maze_width, &mut scratch.board)
+            let memory = (8 * it.policy.maze_bytes.end).max(5 * it.view.len() / 2);
+            let budget = MazeBudget { memory, width: it.policy.maze_width };
+            scratch.maze.search(it.view, budget, &mut scratch.bitsets[0])
         },
     },
 ];
@@ -221,17 +220,52 @@ impl Choice<'_> {
         4 * between as u64 >= self.view.size.cells()
     }
 
-    /// Fronts stay narrow in a maze, whereas in rubble a narrow start says little.
-    fn is_maze(&self) -> bool {
-        self.policy.maze_bytes.contains(&self.view.len()) && self.terrain() == Terrain::Corridors
+    fn is_plane(&self) -> bool {
+        self.view.size.levels == 1
+    }
+
+    /// A sweep gains little in a plane, so there a flood pays even on a small grid.
+    fn is_worth_flooding(&self) -> bool {
+        let Self { view, policy, .. } = self;
+        if self.is_small() {
+            self.is_plane() && view.len() >= policy.plane_bytes && self.terrain() == Terrain::Open
+        } else {
+            view.len() >= policy.flood_bytes || self.terrain() == Terrain::Open
+        }
+    }
+
+    /// Whether sweeping the whole grid for each minute is likely to pay.
+    fn has_wide_fronts(&self) -> bool {
+        let Self { view, policy, .. } = self;
+        view.len() < policy.maze_bytes.start
+            || match self.terrain() {
+                Terrain::Corridors | Terrain::Passages => false,
+                Terrain::Rubble if self.is_plane() => view.len() < policy.plane_bytes,
+                Terrain::Rubble => self.is_small(),
+                Terrain::Open => self.is_small() || !self.is_plane(),
+            }
+    }
+
+    /// Whether a byte for each node is likely to be quicker than tiles.
+    fn is_worth_mapping(&self) -> bool {
+        let (bytes, most) = (self.view.len(), self.policy.maze_bytes.end);
+        self.is_small()
+            || match self.terrain() {
+                Terrain::Corridors => true,
+                Terrain::Passages => bytes < most,
+                Terrain::Rubble => bytes < most / 4,
+                Terrain::Open => self.is_plane() && bytes < most / 4,
+            }
     }
 
     fn terrain(&self) -> Terrain {
         *self.terrain.get_or_init(|| {
             let sample = Sample::of(self.view, self.is_small());
             let exceeds = |cells: u32, percent: u32| 100 * cells > percent * sample.cells;
-            if exceeds(sample.in_corridors, self.policy.corridor_percent) {
+            if !sample.has_square || exceeds(sample.in_corridors, self.policy.corridor_percent) {
                 Terrain::Corridors
+            } else if !self.is_plane() && exceeds(sample.in_passages, self.policy.passage_percent) {
+                Terrain::Passages
             } else if exceeds(sample.in_the_open, self.policy.open_percent) {
                 Terrain::Open
             } else {

@@ -3,6 +3,7 @@
 use super::dense::DenseBudget;
 use super::detours::DetourBudget;
 use super::flood::FloodBudget;
+use super::maze::{MazeBudget, MazeSearch};
 use super::tiled::{Metric, Rounds};
 use super::*;
 use crate::testing::{Dice, Plain};
@@ -18,6 +19,7 @@ fn solvers() -> Vec<(String, Solver)> {
         small_girth: 0,
         open_percent: 100,
         maze_bytes: 0..0,
+        maze_width: 0,
         ..policy
     };
     let dense = |free_sweeps| DenseBudget { free_sweeps, bytes_per_cell: 0 };
@@ -190,11 +192,27 @@ fn larger_random_dungeons() {
 
 #[test]
 fn a_grid_large_enough_to_be_cut_by_several_threads() {
-    let plain = Plain::random(&mut Dice::new(5), Size::new(131, 129, 140));
+    let plain = Plain::rubble(&mut Dice::new(5), Size::new(131, 129, 140), 50);
     let mut solver = Solver::with_search(Search::Bfs);
     solver.machine.parallel = true;
     assert!(plain.minutes().is_some());
     assert_eq!(solver.minutes(&plain.dungeon()), Ok(plain.minutes()));
+}
+
+#[test]
+fn lattices_with_long_rows_and_with_maps_larger_than_the_cache() {
+    let (mut dice, mut maze, mut ways) = (Dice::new(6), MazeSearch::default(), Default::default());
+    for (size, cases) in [(Size::new(5, 7, 515), 40), (Size::new(150, 201, 300), 2)] {
+        for _ in 0..cases {
+            let plain = Plain::lattice(&mut dice, size);
+            let (dungeon, expected) = (plain.dungeon(), plain.minutes());
+            for instructions in InstructionSet::all() {
+                let view = View::new(&dungeon, Machine { instructions, parallel: false });
+                let budget = MazeBudget { memory: usize::MAX, width: usize::MAX };
+                assert_eq!(maze.search(&view, budget, &mut ways), Ok(expected.into()), "{size}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -246,5 +264,8 @@ fn the_choice_of_kernels() {
         choose(Search::Auto, 200, |_| true),
         "straight, corridor, short flood, detours, flood, dense"
     );
-    assert_eq!(choose(Search::Bfs, 200, corridors), "");
+    assert_eq!(choose(Search::Bfs, 200, corridors), "maze");
+    let passages = |at: Position| at.level % 4 < 2 && at.row % 4 < 2;
+    assert_eq!(choose(Search::Bfs, 30, passages), "maze");
+    assert_eq!(choose(Search::Bfs, 200, passages), "");
 }

@@ -14,9 +14,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*, u8x32, u64x4, u64x8};
-use octants::{GROUP, Octants, STRIDE};
+use octants::{GROUP, Octants, STRIDE, is_black};
 
-use super::chessboard::is_black;
 use super::kernel::{KernelResult, Outcome, View};
 use crate::memory::Buffer;
 use crate::vectors::{VECTOR, load, vectorised};

@@ -5,7 +5,6 @@
 
 use fearless_simd::{Simd, prelude::*, u8x64, u16x32, u32x16};
 
-use crate::search::chessboard::is_black;
 use crate::search::kernel::View;
 use crate::vectors::{VECTOR, load};
 use crate::{Position, Size, bits};
@@ -16,6 +15,12 @@ pub(super) const STRIDE: usize = 8192 + 9 * VECTOR;
 
 /// The four octants of one colour, by the parities of level and row. The column's follows.
 pub(super) const GROUP: usize = 4 * STRIDE;
+
+/// The colour of a cell on a chessboard. Every move changes it.
+#[inline(always)]
+pub(super) fn is_black(cell: Position) -> bool {
+    (cell.level + cell.row + cell.column).is_multiple_of(2)
+}
 
 /// The layout of every octant, in bytes. As in the grid, rock ends each row and each level.
 #[derive(Clone, Copy)]

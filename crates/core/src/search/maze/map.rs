@@ -1,122 +1,147 @@
-//! A byte for each cell, with a bit for each way that leads on from it.
+//! A byte for each node, with a bit for each way that leads on from it.
 //!
-//! In a maze drawn with walls one cell thick, and in most corridors, all bends and junctions lie
-//! on one colour of the chessboard. A route then passes straight through every cell of the other
-//! colour, so a way can lead two cells at once, and the search has half as much to do.
+//! Every cell is a node, unless the dungeon is drawn on a [lattice](super::lattice). A way then
+//! leads two cells at once, so the search has half as much to do, on a far smaller map.
 
-use fearless_simd::{Simd, mask8x64, prelude::*, u8x64, u64x8};
+use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 
-use crate::OutOfMemory;
-use crate::memory::Buffer;
-use crate::search::chessboard::Chessboard;
+use crate::Position;
 use crate::search::kernel::View;
 use crate::vectors::{VECTOR, load};
 
-#[derive(Debug, Default)]
+/// Where the nodes are in the dungeon and in the map. Bits 0 to 5 of a node's byte are west, east,
+/// north, south, up and down.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Map {
-    /// The grid with rock before and after it.
-    open: Buffer,
-    /// Bits 0 to 5 are west, east, north, south, up and down.
-    pub(super) ways: Buffer,
-}
-
-/// How far a way leads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stride {
-    Single,
-    /// Two cells, between black cells or between white ones.
-    Double {
-        on_black: bool,
-    },
-}
-
-/// The padded grid, for looking at the neighbours of 512 cells at a time.
-#[derive(Clone, Copy)]
-struct Padded<'a> {
-    bytes: &'a [u8],
-    margin: usize,
-    row: usize,
-    level: usize,
-}
-
-impl Padded<'_> {
-    #[inline(always)]
-    fn cells<S: Simd>(self, simd: S, at: usize) -> u64x8<S> {
-        load(simd, &self.bytes[at..])
-    }
-
-    /// For each way, the cells of a vector that have an open cell `distance` along it.
-    #[inline(always)]
-    fn around<S: Simd>(self, simd: S, vector: usize, distance: u32) -> [u64x8<S>; 6] {
-        let at = self.margin + vector * VECTOR;
-        let (here, row, level) =
-            (self.cells(simd, at), self.row * distance as usize, self.level * distance as usize);
-        [
-            here << distance | self.cells(simd, at - 8) >> (64 - distance),
-            here >> distance | self.cells(simd, at + 8) << (64 - distance),
-            self.cells(simd, at - row),
-            self.cells(simd, at + row),
-            self.cells(simd, at - level),
-            self.cells(simd, at + level),
-        ]
-    }
-
-    #[inline(always)]
-    fn stride<S: Simd>(self, simd: S, black: &[[u8; VECTOR]]) -> Stride {
-        let (mut on_black, mut on_white) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
-        for (vector, black) in black.iter().enumerate() {
-            let [west, east, north, south, up, down] = self.around(simd, vector, 1);
-            let (x, y, z) = (west | east, north | south, up | down);
-            let bends = (x & y | x & z | y & z) & self.cells(simd, self.margin + vector * VECTOR);
-            on_black |= bends & load(simd, black);
-            on_white |= bends & !load(simd, black);
-        }
-        match (on_black.simd_ne(0).any_true(), on_white.simd_ne(0).any_true()) {
-            (true, true) => Stride::Single,
-            (on_black, _) => Stride::Double { on_black },
-        }
-    }
+    /// The first node, if they form a lattice.
+    pub(super) lattice: Option<Position>,
+    /// From a node to the next by columns, by rows and by levels.
+    pub(super) steps: [usize; 3],
+    /// The bytes that drawing it needs.
+    pub(super) len: usize,
 }
 
 impl Map {
     #[inline(always)]
-    pub(super) fn draw<S: Simd>(
-        &mut self,
-        simd: S,
-        view: &View<'_>,
-        board: &mut Chessboard,
-    ) -> Result<Stride, OutOfMemory> {
-        let (row, level) = (view.row_step(), view.level_step());
-        let len = view.len().next_multiple_of(VECTOR);
-        let margin = (2 * level).next_multiple_of(VECTOR);
-        self.open.reset(len + 2 * margin)?;
-        self.open[margin..][..len].copy_from_slice(&view.open[..len]);
-        self.ways.reuse(len * 8)?;
+    pub(super) fn new(view: &View<'_>, lattice: Option<Position>) -> Self {
+        let (mut row, mut level, mut levels) =
+            (view.layout.row, view.layout.level, view.size.levels);
+        if lattice.is_some() {
+            row /= if has_long_rows(view) { 2 } else { 1 };
+            // An odd number of cache lines spreads the levels over the cache.
+            level = ((view.size.rows.div_ceil(2) * row).div_ceil(64) | 1) * 64;
+            levels = levels.div_ceil(2);
+        }
+        Self { lattice, steps: [1, row, level], len: levels * level + 8 * VECTOR }
+    }
 
-        let padded = Padded { bytes: &self.open, margin, row, level };
-        let black = board.black(view.layout, len)?.as_chunks().0;
-        let stride = padded.stride(simd, black);
-        for (vector, bytes) in self.ways.as_chunks_mut::<{ 8 * VECTOR }>().0.iter_mut().enumerate()
-        {
-            let mut open = padded.around(simd, vector, 1);
-            if let Stride::Double { on_black } = stride {
-                // Nobody will look at a level that has only cells to pass through.
-                let stops = load(simd, &black[vector]) ^ if on_black { 0 } else { u64::MAX };
-                if !(stops & padded.cells(simd, margin + vector * VECTOR)).simd_ne(0).any_true() {
-                    continue;
-                }
-                for (near, far) in open.iter_mut().zip(padded.around(simd, vector, 2)) {
-                    *near &= far;
+    /// The moves from a node to the next.
+    #[inline(always)]
+    pub(super) fn stride(&self) -> usize {
+        if self.lattice.is_some() { 2 } else { 1 }
+    }
+
+    /// The byte of a cell, if it is a node.
+    #[inline(always)]
+    pub(super) fn index(&self, cell: Position) -> Option<usize> {
+        let Position { level, row, column } = cell;
+        let [_, row_step, level_step] = self.steps;
+        match self.lattice {
+            None => Some(level * level_step + row * row_step + column),
+            Some(first) => (first == Position::new(level % 2, row % 2, column % 2))
+                .then_some(level / 2 * level_step + row / 2 * row_step + column / 2),
+        }
+    }
+
+    /// Writes the byte of every node. What is written past a row or a level is overwritten by the next.
+    #[inline(always)]
+    pub(super) fn draw<S: Simd>(&self, simd: S, view: &View<'_>, ways: &mut [u8]) {
+        let Some(first) = self.lattice else {
+            for (vector, bytes) in ways.as_chunks_mut::<{ 8 * VECTOR }>().0.iter_mut().enumerate() {
+                let [even, odd] = pairs_of_ways::<S, 1>(simd, view, vector * VECTOR);
+                let (even, odd) = (to_bytes(even), to_bytes(odd));
+                for quarter in 0..4 {
+                    let (low, high) = even[quarter].interleave(odd[quarter]);
+                    low.store_array(&mut bytes.as_chunks_mut().0[2 * quarter]);
+                    high.store_array(&mut bytes.as_chunks_mut().0[2 * quarter + 1]);
                 }
             }
-            for (word, bytes) in bytes.as_chunks_mut::<VECTOR>().0.iter_mut().enumerate() {
-                let mut ways = u8x64::splat(simd, 0);
-                for (way, open) in open.iter().enumerate() {
-                    ways = mask8x64::from_bitmask(simd, open[word]).select(ways + (1 << way), ways);
+            return;
+        };
+        let rows_at_once = if has_long_rows(view) { 1 } else { view.size.rows - first.row };
+        for level in (first.level..view.size.levels).step_by(2) {
+            for row in (first.row..view.size.rows).step_by(rows_at_once + 1) {
+                let from = level * view.level_step() + row * view.row_step();
+                let to = level / 2 * self.steps[2] + row / 2 * self.steps[1];
+                for at in (0..rows_at_once * view.row_step()).step_by(VECTOR) {
+                    let [even, odd] = pairs_of_ways::<S, 2>(simd, view, from + at);
+                    let bytes = to_bytes(if first.column == 0 { even } else { odd });
+                    let room = ways[to + 4 * at..][..4 * VECTOR].as_chunks_mut().0;
+                    for quarter in 0..4 {
+                        bytes[quarter].store_array(&mut room[quarter]);
+                    }
                 }
-                ways.store_array(bytes);
             }
         }
-        Ok(stride)
     }
+}
+
+/// Long rows of a lattice are drawn one by one. Short ones are drawn with the rows between them.
+#[inline(always)]
+fn has_long_rows(view: &View<'_>) -> bool {
+    view.row_step() >= VECTOR / 2
+}
+
+/// For the even and for the odd columns of the vector at byte `at`, and for each axis, two bits a
+/// cell: whether `STRIDE` cells are open before it, and after it.
+#[inline(always)]
+fn pairs_of_ways<S: Simd, const STRIDE: u32>(
+    simd: S,
+    view: &View<'_>,
+    at: usize,
+) -> [[u64x8<S>; 3]; 2] {
+    let (west, here) = (cells(simd, view, at.wrapping_sub(8)), cells(simd, view, at));
+    let east = cells(simd, view, at + 8);
+    let mut ways = [[u64x8::splat(simd, u64::MAX); 2]; 3];
+    for distance in 1..STRIDE + 1 {
+        ways[0][0] &= here << distance | west >> (64 - distance);
+        ways[0][1] &= here >> distance | east << (64 - distance);
+        for (axis, step) in [(1, view.row_step()), (2, view.level_step())] {
+            ways[axis][0] &= cells(simd, view, at.wrapping_sub(distance as usize * step));
+            ways[axis][1] &= cells(simd, view, at + distance as usize * step);
+        }
+    }
+    let [x, y, z] = [zip(ways[0], 1), zip(ways[1], 1), zip(ways[2], 1)];
+    [[x[0], y[0], z[0]], [x[1], y[1], z[1]]]
+}
+
+/// Joins the three pairs of bits of each node into a byte. A byte of the axes holds four nodes.
+#[inline(always)]
+fn to_bytes<S: Simd>([x, y, z]: [u64x8<S>; 3]) -> [u8x64<S>; 4] {
+    let (low, high) = (zip([x, y], 2), zip([z, u64x8::splat(x.simd, 0)], 2));
+    let ([first, third], [second, fourth]) = (zip([low[0], high[0]], 4), zip([low[1], high[1]], 4));
+    let even = first.to_bytes().interleave(third.to_bytes());
+    let odd = second.to_bytes().interleave(fourth.to_bytes());
+    let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+    [a, b, c, d]
+}
+
+/// Cuts two vectors into fields of `width` bits, and puts each field beside its like from the other:
+/// first the even fields, and then the odd.
+#[inline(always)]
+fn zip<S: Simd>([low, high]: [u64x8<S>; 2], width: u32) -> [u64x8<S>; 2] {
+    let even = u64::MAX / ((1 << width) + 1);
+    [low & even | (high & even) << width, low >> width & even | high & !even]
+}
+
+/// The vector at byte `at` of the grid, which may have wrapped round below 0. Outside is rock.
+#[inline(always)]
+fn cells<S: Simd>(simd: S, view: &View<'_>, at: usize) -> u64x8<S> {
+    if at < view.len() {
+        return load(simd, &view.open[at..]);
+    }
+    let mut bytes = [0; 2 * VECTOR];
+    bytes[VECTOR..].copy_from_slice(&view.open[..VECTOR]);
+    let before = at.wrapping_add(VECTOR);
+    if before < VECTOR { load(simd, &bytes[before..]) } else { u64x8::splat(simd, 0) }
 }
