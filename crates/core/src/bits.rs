@@ -33,11 +33,13 @@ pub(crate) fn field(bytes: &[u8], index: usize, count: usize) -> u64 {
     word(bytes, index / 8) >> (index % 8) & low(count)
 }
 
-/// Sets the bits of `field` from bit `index` on. They must lie within eight bytes.
+/// Writes `field` from bit `index` on, where no later bit is set yet. It must lie within eight bytes.
+///
+/// Only one byte is loaded, because a load that overlaps an earlier store in part has to wait for it.
 #[inline(always)]
-pub(crate) fn merge(bytes: &mut [u8], index: usize, field: u64) {
-    let merged = word(bytes, index / 8) | field << (index % 8);
-    bytes[index / 8..][..8].copy_from_slice(&merged.to_le_bytes());
+pub(crate) fn append(bytes: &mut [u8], index: usize, field: u64) {
+    let word = u64::from(bytes[index / 8]) | field << (index % 8);
+    bytes[index / 8..][..8].copy_from_slice(&word.to_le_bytes());
 }
 
 /// The positions of the set bits, lowest first.

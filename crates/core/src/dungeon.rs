@@ -59,7 +59,7 @@ impl Dungeon {
                     let count = (size.columns - column).min(64);
                     let (open, others) = open_cells(simd, &cells[row + column..], count);
                     let index = layout.index(first) + column;
-                    bits::merge(grid, index, open);
+                    bits::append(grid, index, open);
                     for bit in bits::ones(others) {
                         let end = match cells[row + column + bit] {
                             b'S' => &mut start,
@@ -95,7 +95,7 @@ impl Dungeon {
                 let count = (size.columns - column).min(32);
                 let cells =
                     bits::field(&self.grid.bits, self.grid.layout.index(first) + column, count);
-                bits::merge(&mut grid.bits, grid.layout.index(first) + column, cells);
+                bits::append(&mut grid.bits, grid.layout.index(first) + column, cells);
             }
         }
         Ok(Self {

@@ -66,7 +66,7 @@ impl PartialCase {
         if index / 8 + 8 > self.dungeon.grid.bits.len() {
             self.make_room(self.next)?;
         }
-        bits::merge(&mut self.dungeon.grid.bits, index, open);
+        bits::append(&mut self.dungeon.grid.bits, index, open);
         self.next.column += count;
         Ok(())
     }

@@ -34,7 +34,12 @@ fn random_cases(dice: &mut Dice) -> Vec<Plain> {
         // A case of the same size as the one before it is held against that one's template.
         sizes.extend(vec![size; dice.pick(&[1, 1, 2])]);
     }
-    sizes.push(dice.pick(&[Size::new(1, 1, 2), Size::new(3, 5, 40), Size::new(2, 300, 1)]));
+    sizes.push(dice.pick(&[
+        Size::new(1, 1, 2),
+        Size::new(3, 5, 40),
+        Size::new(2, 300, 1),
+        Size::new(60, 2, 2),
+    ]));
     sizes.into_iter().map(|size| Plain::random(dice, size)).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Turning a block of text into a bit for each cell.
 
-use fearless_simd::{Simd, prelude::*, u8x64};
+use fearless_simd::{Simd, prelude::*, u8x32, u8x64};
 
 use crate::bits;
 
@@ -17,6 +17,16 @@ pub(super) struct CellMasks {
 #[inline(always)]
 pub(super) fn classify<S: Simd>(simd: S, text: &[u8]) -> CellMasks {
     classify_vector(u8x64::from_slice(simd, &text[..64]))
+}
+
+/// Classifies the first `count` bytes, at most 64, and maybe more.
+#[inline(always)]
+pub(super) fn classify_at_least<S: Simd>(simd: S, text: &[u8], count: usize) -> CellMasks {
+    if count <= 32 {
+        classify_vector(u8x32::from_slice(simd, &text[..32]))
+    } else {
+        classify(simd, text)
+    }
 }
 
 /// Classifies the 32 bytes at even offsets. Also returns a bit for each that `separator` follows.

@@ -4,7 +4,7 @@
 
 use fearless_simd::Simd;
 
-use super::classify::{classify, classify_pairs};
+use super::classify::{classify, classify_at_least, classify_pairs};
 use super::{Gap, PREFETCH_BYTES, Spacing};
 use crate::layout::Layout;
 use crate::prefetch::prefetch;
@@ -56,8 +56,17 @@ fn read_levels<S: Simd, const ONE_CELL: bool>(
             let last_row = size.rows - 1;
             let last_row_bits = layout.level - last_row * layout.row;
             let columns = size.columns;
+            let can_join = ONE_CELL && row_gap.bytes == &level_gap.bytes[..1];
             'levels: loop {
-                let stop = if level < limit.level { last_row } else { limit.row };
+                // A level's last cell is read with the others, once its longer gap has been checked.
+                let joins_last = can_join
+                    && level < limit.level
+                    && level_gap.is_prefix_of(&text[offset + (last_row - row) * row_step + 1..]);
+                let stop = if level < limit.level {
+                    last_row + usize::from(joins_last)
+                } else {
+                    limit.row
+                };
                 while row < stop {
                     let taken = if ONE_CELL {
                         read_cells(simd, &text[offset..], grid, bit, row_gap, stop - row)
@@ -72,7 +81,10 @@ fn read_levels<S: Simd, const ONE_CELL: bool>(
                 if level == limit.level {
                     break;
                 }
-                let taken = if ONE_CELL {
+                let taken = if joins_last {
+                    (offset, bit) = (offset - row_step, bit - 1);
+                    Some(1)
+                } else if ONE_CELL {
                     read_cells(simd, &text[offset..], grid, bit, level_gap, 1)
                 } else {
                     read_row(simd, text, offset, grid, bit, columns, level_gap)
@@ -113,16 +125,16 @@ fn read_row<S: Simd>(
         }
         let block = &text[offset..][..64 + Gap::SHORT];
         prefetch(block, PREFETCH_BYTES);
-        let found = classify(simd, block);
         let room = &mut grid[byte..][..8];
         if columns <= 64 {
-            let cells = bits::low(columns);
+            let (found, cells) = (classify_at_least(simd, block, columns), bits::low(columns));
             if cells & !found.plain != 0 || !gap.is_in_word(&block[columns..]) {
                 return None;
             }
             room.copy_from_slice(&(found.open & cells).to_le_bytes());
             return Some(1);
         }
+        let found = classify(simd, block);
         if found.plain != u64::MAX {
             return None;
         }
@@ -157,7 +169,7 @@ fn read_cells<S: Simd>(
     };
     // A branch, not a minimum, so that the next offset does not wait for this text.
     let rows = if bits::low(rows) & !sound == 0 { rows } else { leading_sound_rows(sound)? };
-    bits::merge(grid.get_mut(bit / 8..bit / 8 + 8)?, bit % 8, open & bits::low(rows));
+    bits::append(grid.get_mut(bit / 8..bit / 8 + 8)?, bit % 8, open & bits::low(rows));
     Some(rows)
 }
 

@@ -7,39 +7,92 @@ use fearless_simd::{Simd, prelude::*, u8x64};
 
 use super::plain::RowCursor;
 use super::{Ends, Gap, PREFETCH_BYTES, RowReader, Spacing};
+use crate::bits;
 use crate::prefetch::prefetch;
-use crate::{Position, bits};
 
-/// The text of some rows of rock, with their gaps.
-struct Pattern<S: Simd> {
+/// The text of up to `ROWS` rows of rock, with their gaps.
+struct Pattern<S: Simd, const ROWS: usize> {
     text: u8x64<S>,
-    len: usize,
-    /// A bit for each byte that is a cell.
+    /// A bit for each byte that is a cell, and for each that is past the end.
     cells: u64,
+    surplus: u64,
+    /// From these rows to the next.
+    step: Offsets,
 }
 
-impl<S: Simd> Pattern<S> {
+/// Bytes in the text, and in the grid.
+#[derive(Clone, Copy)]
+struct Offsets {
+    text: usize,
+    grid: usize,
+}
+
+impl<S: Simd, const ROWS: usize> Pattern<S, ROWS> {
     #[inline(always)]
-    fn new(simd: S, spacing: &Spacing<'_>, rows: usize, last_gap: Gap<'_>) -> Self {
+    fn new(simd: S, spacing: &Spacing<'_>, rows: usize, last_gap: Gap<'_>, grid: usize) -> Self {
         let mut text = [b'#'; 64 + Gap::SHORT];
         let (mut len, mut cells) = (0, 0);
-        for row in 1..=rows {
+        for row in 1..rows + 1 {
             let gap = if row == rows { last_gap } else { spacing.row_gap };
             cells |= bits::low(spacing.row_len) << len;
             len += spacing.row_len;
             text[len..][..Gap::SHORT].copy_from_slice(&gap.padded_with(b'#'));
             len += gap.bytes.len();
         }
-        Self { text: u8x64::from_slice(simd, &text[..64]), len, cells }
+        let text = u8x64::from_slice(simd, &text[..64]);
+        Self { text, cells, surplus: !bits::low(len), step: Offsets { text: len, grid } }
     }
 
-    /// A bit for each open cell of a block, and one for each other byte that differs.
+    /// Reads the block at `at` and moves on, unless it has bytes that neither fit nor are marked in
+    /// `ends`. It then returns a bit for each, or no bits if the text or the grid is used up.
     #[inline(always)]
-    fn compare(&self, block: &[u8; 64]) -> (u64, u64) {
+    fn read(
+        &self,
+        (text, grid): (&[u8], &mut [u8]),
+        at: &mut Offsets,
+        ends: u64,
+        spread: Spread,
+    ) -> Result<(), u64> {
+        // Comparing with values that do not change is all the checking of bounds that is left.
+        let last_text = text.len().checked_sub(64).ok_or(0u64)?;
+        let last_word = grid.len().checked_sub(8).ok_or(0u64)?;
+        if at.text > last_text || at.grid > last_word {
+            return Err(0);
+        }
+        let block = &text[at.text..][..64];
         prefetch(block, PREFETCH_BYTES);
         let bytes = u8x64::from_slice(self.text.simd, block);
         let open = bytes.simd_eq(b'.').to_bitmask() & self.cells;
-        (open, !(bytes.simd_eq(self.text).to_bitmask() | open) & bits::low(self.len))
+        let others = !(bytes.simd_eq(self.text).to_bitmask() | open | self.surplus | ends);
+        if others != 0 {
+            return Err(others);
+        }
+        // The word's surplus is zeros, and falls on rows that are still to come.
+        grid[at.grid..][..8].copy_from_slice(&spread.rows::<ROWS>(open).to_le_bytes());
+        *at = Offsets { text: at.text + self.step.text, grid: at.grid + self.step.grid };
+        Ok(())
+    }
+}
+
+/// Moves rows that are `from` bits apart to `to` bits apart.
+#[derive(Clone, Copy)]
+struct Spread {
+    from: u32,
+    to: u32,
+    /// A bit for each cell of one row.
+    cells: u64,
+}
+
+impl Spread {
+    /// `ROWS` of them fit in a word either way, and `open` has no bit after the last.
+    #[inline(always)]
+    fn rows<const ROWS: usize>(self, mut open: u64) -> u64 {
+        let mut rows = [0; ROWS];
+        for row in &mut rows[..ROWS - 1] {
+            *row = open & self.cells;
+            open = open.wrapping_shr(self.from);
+        }
+        rows[..ROWS - 1].iter().rev().fold(open, |word, row| word.wrapping_shl(self.to) | row)
     }
 }
 
@@ -55,101 +108,81 @@ impl RowReader<'_> {
         limit: usize,
         ends: &mut Ends,
     ) {
-        let Spacing { row_gap, level_gap, row_step, .. } = self.spacing;
+        let Spacing { size, row_gap, level_gap, row_step, .. } = self.spacing;
         if !self.spacing.is_dense() || self.layout.row == 1 {
             return;
         }
         let room = 64 - level_gap.bytes.len().saturating_sub(row_gap.bytes.len());
-        // A function of its own keeps its few values in registers.
-        simd.vectorize(
-            #[inline(always)]
-            || match room {
-                _ if room >= 8 * row_step => {
-                    self.read_blocks::<S, 8>(simd, text, grid, cursor, limit, ends)
-                }
-                _ if room >= 4 * row_step => {
-                    self.read_blocks::<S, 4>(simd, text, grid, cursor, limit, ends)
-                }
-                _ if room >= 2 * row_step => {
-                    self.read_blocks::<S, 2>(simd, text, grid, cursor, limit, ends)
-                }
-                _ if room >= row_step => {
-                    self.read_blocks::<S, 1>(simd, text, grid, cursor, limit, ends)
-                }
-                _ => {}
-            },
-        );
+        let read_blocks = match (room / row_step).min(size.rows.next_power_of_two()) {
+            8.. => Self::read_blocks::<S, 8>,
+            4.. => Self::read_blocks::<S, 4>,
+            2.. => Self::read_blocks::<S, 2>,
+            1 => Self::read_blocks::<S, 1>,
+            0 => return,
+        };
+        // No block of level `limit` has room for its word.
+        let end = cursor.bit / 8 + (limit - cursor.next.level) * self.layout.level / 8 + 7;
+        let end = end.min(grid.len());
+        read_blocks(self, simd, text, &mut grid[..end], cursor, ends);
         // Whoever goes on will meet the ends in the last block again.
         *ends = ends.map(|end| end.filter(|&cell| cell < cursor.next));
     }
 
     /// A level is some blocks of `ROWS` rows, and a last one with the level's gap.
-    #[inline(always)]
     fn read_blocks<S: Simd, const ROWS: usize>(
         &self,
         simd: S,
         text: &[u8],
         grid: &mut [u8],
         cursor: &mut RowCursor,
-        limit: usize,
         ends: &mut Ends,
     ) {
-        let Spacing { size, row_gap, level_gap, row_step, .. } = self.spacing;
-        let last_row = (size.rows - 1) / ROWS * ROWS;
-        let inner = Pattern::new(simd, &self.spacing, ROWS, row_gap);
-        let last = Pattern::new(simd, &self.spacing, size.rows - last_row, level_gap);
-        let row_bytes = self.layout.row / 8;
-        let row_cells = bits::low(size.columns);
-        let spread = |open| spread::<ROWS>(open, row_step, self.layout.row, row_cells);
-        // Neither step is ever larger, but saying so spares the inner loop two checks of bounds.
-        let (text_step, grid_step) = (inner.len.min(64), (ROWS * row_bytes).min(8));
-        // Whole words are stored. Their surplus is zeros, and falls on rows that are still to come.
-        let level_room = last_row * row_bytes + 8;
-        let RowCursor { next: Position { mut level, .. }, offset, bit } = *cursor;
-        let mut rest = &text[offset..];
-        let mut level_byte = bit / 8;
-        let mut row = 0;
-        while level < limit && level_byte + level_room <= grid.len() {
-            // This loop has no call, so it keeps its values in registers. It leaves a block with an
-            // end to the code below, and the last block too, for which `room` is a byte short.
-            let mut room = &mut grid[level_byte + row * row_bytes..level_byte + level_room - 1];
-            while let Some(word) = room.first_chunk_mut()
-                && let Some(block) = rest.first_chunk()
-                && let (open, 0) = inner.compare(block)
-            {
-                *word = spread(open);
-                rest = &rest[text_step..];
-                room = &mut room[grid_step..];
-                row += ROWS;
-            }
-            let pattern = if row < last_row { &inner } else { &last };
-            let (open, others) = pattern.compare(rest.first_chunk().expect("text to overread"));
-            let first = Position::new(level, row, 0);
-            if others != 0
-                && (others & !pattern.cells != 0 || !self.take_ends(rest, others, first, ends))
-            {
-                break;
-            }
-            grid[level_byte + row * row_bytes..][..8].copy_from_slice(&spread(open));
-            rest = &rest[pattern.len..];
-            row += ROWS;
-            if row > last_row {
-                (level, row) = (level + 1, 0);
-                level_byte += self.layout.level / 8;
-            }
-        }
-        let offset = text.len() - rest.len();
-        let bit = 8 * level_byte + row * self.layout.row;
-        *cursor = RowCursor { next: Position::new(level, row, 0), offset, bit };
+        let Self { spacing, layout, .. } = self;
+        let (row_bytes, level_bytes) = (layout.row / 8, layout.level / 8);
+        let last_row = (spacing.size.rows - 1) / ROWS * ROWS;
+        let spread = Spread {
+            from: spacing.row_step as u32,
+            to: layout.row as u32,
+            cells: bits::low(spacing.size.columns),
+        };
+        let origin = layout.index(cursor.next) - cursor.bit;
+        let position = |at: Offsets| layout.position(origin + 8 * at.grid);
+        let at = Offsets { text: cursor.offset, grid: cursor.bit / 8 };
+        let at = simd.vectorize(
+            #[inline(always)]
+            move || {
+                let pattern =
+                    |rows, gap, step| Pattern::<S, ROWS>::new(simd, spacing, rows, gap, step);
+                let inner = pattern(ROWS, spacing.row_gap, ROWS * row_bytes);
+                let last_step = level_bytes - last_row * row_bytes;
+                let last = pattern(spacing.size.rows - last_row, spacing.level_gap, last_step);
+                let (mut at, mut last_block) = (at, at.grid + last_row * row_bytes);
+                loop {
+                    // These loops have no call, so they keep their values in registers.
+                    let others = 'plain: loop {
+                        while at.grid < last_block {
+                            if let Err(others) = inner.read((text, grid), &mut at, 0, spread) {
+                                break 'plain others;
+                            }
+                        }
+                        if let Err(others) = last.read((text, grid), &mut at, 0, spread) {
+                            break others;
+                        }
+                        last_block += level_bytes;
+                    };
+                    let pattern = if at.grid < last_block { &inner } else { &last };
+                    let has_only_ends = others != 0
+                        && others & !pattern.cells == 0
+                        && self.take_ends(&text[at.text..], others, position(at), ends);
+                    if !has_only_ends
+                        || pattern.read((text, grid), &mut at, others, spread).is_err()
+                    {
+                        return at;
+                    }
+                    last_block += if at.grid > last_block { level_bytes } else { 0 };
+                }
+            },
+        );
+        *cursor = RowCursor { next: position(at), offset: at.text, bit: 8 * at.grid };
     }
-}
-
-/// Moves rows that are `from` bits apart to `to` bits apart. `ROWS` of them fit in a word either way.
-#[inline(always)]
-fn spread<const ROWS: usize>(open: u64, from: usize, to: usize, cells: u64) -> [u8; 8] {
-    let mut word = 0;
-    for row in 0..ROWS {
-        word |= (open.wrapping_shr((row * from) as u32) & cells).wrapping_shl((row * to) as u32);
-    }
-    word.to_le_bytes()
 }
