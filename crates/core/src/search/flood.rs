@@ -67,9 +67,13 @@ pub(super) fn search(
             clear_for(flooded, first..first + count);
             for step in 0..count {
                 let index = if is_forwards { first + step } else { first + count - 1 - step };
-                if fill(simd, view, flooded, index * VECTOR, reach * VECTOR) {
+                while fill(simd, view, flooded, index * VECTOR, reach * VECTOR) {
                     changed = changed.start.min(index)..changed.end.max(index + 1);
                     spent += FILL_COST;
+                    // Only short rows lead on to another row in the same vector.
+                    if view.row_step() >= VECTOR {
+                        break;
+                    }
                 }
             }
             stale = if is_forwards {

@@ -1,7 +1,9 @@
 //! What every kernel is given, and what it returns.
 
+use fearless_simd::{Simd, prelude::*, u64x8};
+
 use crate::layout::{Layout, SLACK};
-use crate::vectors::Machine;
+use crate::vectors::{Machine, VECTOR, load};
 use crate::{Dungeon, OutOfMemory, Position, Size};
 
 /// What a kernel says of a dungeon. It is never wrong, but may give up.
@@ -89,5 +91,20 @@ impl<'a> View<'a> {
     pub(super) fn word(&self, offset: usize) -> u64 {
         let bytes = self.open.get(offset..).and_then(<[u8]>::first_chunk);
         bytes.map_or(0, |&bytes| u64::from_le_bytes(bytes))
+    }
+
+    /// The vector at byte `at`, which may have wrapped round below 0. Outside the grid is rock.
+    #[inline(always)]
+    pub(super) fn vector<S: Simd>(&self, simd: S, at: usize) -> u64x8<S> {
+        if at < self.len() {
+            return load(simd, &self.open[at..]);
+        }
+        let before = at.wrapping_add(VECTOR);
+        if before >= VECTOR {
+            return u64x8::splat(simd, 0);
+        }
+        let mut bytes = [0; 2 * VECTOR];
+        bytes[VECTOR..].copy_from_slice(&self.open[..VECTOR]);
+        load(simd, &bytes[before..])
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Policy {
     pub(super) small_bytes: usize,
     /// ...or up to this sum of its sides. Sweeping all of it again and again is cheap.
     pub(super) small_girth: usize,
-    /// From this many bytes on, a plane has narrow fronts for its size.
+    /// Below this many bytes a plane is swept so fast that only its corridors are worth telling apart.
     pub(super) plane_bytes: usize,
     pub(super) dense: DenseBudget,
     /// A breadth-first search passes this many cells in the time that a sweep takes for a word.
@@ -39,8 +39,8 @@ pub(super) struct Policy {
     pub(super) passage_percent: u32,
     /// ...and open space if more than this share have four open neighbours.
     pub(super) open_percent: u32,
-    /// The maze kernel takes passages of so many bytes, rubble of a quarter as many, the small grids
-    /// that the dense gives up, and corridors of any size whose map fits its budget.
+    /// Of what `dense` leaves, the maze kernel takes passages of so many bytes, rubble and open planes
+    /// of a quarter as many, small grids, and corridors of any size whose map fits its budget.
     pub(super) maze_bytes: Range<usize>,
     /// It gives up with more cells than this in its queue.
     pub(super) maze_width: usize,
@@ -56,7 +56,7 @@ impl Default for Policy {
             small_bytes: 4 << 10,
             small_girth: 150,
             plane_bytes: 256,
-            dense: DenseBudget { free_sweeps: 32, bytes_per_cell: 512 },
+            dense: DenseBudget { free_sweeps: 32, bytes_per_cell: 128 },
             cells_per_swept_word: 4,
             flood_bytes: 128 << 10,
             flood_passes: 32,
@@ -126,9 +126,12 @@ pub(super) const KERNELS: [Kernel; 7] = [
             flood::search(view, [view.east, view.west], budget, &mut scratch.bitsets[0])
         },
     },
+    // Where `dense` suits, it answers in the time of a few sweeps for detours.
     Kernel {
         name: "detours",
-        suits: |it| it.has_large_short_cuts() && it.terrain() != Terrain::Corridors,
+        suits: |it| {
+            it.has_large_short_cuts() && it.terrain() != Terrain::Corridors && !it.has_wide_fronts()
+        },
         search: |it, Scratch { bitsets: [bitset, _], words, .. }| {
             detours::search(it.view, it.detour_budget(), bitset, words)
         },
@@ -237,13 +240,14 @@ impl Choice<'_> {
     /// Whether sweeping the whole grid for each minute is likely to pay.
     fn has_wide_fronts(&self) -> bool {
         let Self { view, policy, .. } = self;
-        view.len() < policy.maze_bytes.start
+        let suits = view.len() < policy.maze_bytes.start
             || match self.terrain() {
-                Terrain::Corridors | Terrain::Passages => false,
-                Terrain::Rubble if self.is_plane() => view.len() < policy.plane_bytes,
-                Terrain::Rubble => self.is_small(),
-                Terrain::Open => self.is_small() || !self.is_plane(),
-            }
+                Terrain::Corridors => false,
+                Terrain::Passages => self.is_plane() && view.len() < policy.plane_bytes,
+                Terrain::Rubble => self.is_small() || self.is_plane(),
+                Terrain::Open => true,
+            };
+        suits && dense::fits(view)
     }
 
     /// Whether a byte for each node is likely to be quicker than tiles.
@@ -260,11 +264,11 @@ impl Choice<'_> {
 
     fn terrain(&self) -> Terrain {
         *self.terrain.get_or_init(|| {
-            let sample = Sample::of(self.view, self.is_small());
+            let sample = Sample::of(self.view);
             let exceeds = |cells: u32, percent: u32| 100 * cells > percent * sample.cells;
             if !sample.has_square || exceeds(sample.in_corridors, self.policy.corridor_percent) {
                 Terrain::Corridors
-            } else if !self.is_plane() && exceeds(sample.in_passages, self.policy.passage_percent) {
+            } else if exceeds(sample.in_passages, self.policy.passage_percent) {
                 Terrain::Passages
             } else if exceeds(sample.in_the_open, self.policy.open_percent) {
                 Terrain::Open

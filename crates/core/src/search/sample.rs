@@ -1,18 +1,21 @@
 //! Telling corridors, passages, rubble and open space apart, by a sample of the grid.
 
+use fearless_simd::{Simd, prelude::*, u64x4};
+
 use super::kernel::View;
 use crate::vectors::vectorised;
 
-const WORDS: u32 = 24;
+/// The bytes that are counted at one place.
+const PLACE_BYTES: usize = 32;
 
-/// Counts over some words of a grid.
-#[derive(Clone, Copy, Debug, Default)]
+/// Counts over some places in a grid.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
     /// The open cells.
     pub(super) cells: u32,
     /// Those with just two open neighbours.
     pub(super) in_corridors: u32,
-    /// Those with just four, as in a passage two cells wide and high.
+    /// Those with as many as in a passage two cells wide and high: four, or three in a plane.
     pub(super) in_passages: u32,
     /// Those with four or more.
     pub(super) in_the_open: u32,
@@ -21,43 +24,53 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    /// With `is_hasty`, it stops early where plainly few cells are in corridors or passages.
-    pub(super) fn of(view: &View<'_>, is_hasty: bool) -> Self {
-        let mut sample = Self::default();
-        vectorised!(view.machine, _ => {
-            for count in 1..=WORDS {
+    /// Looks at more places in a larger grid, where a wrong choice costs more.
+    pub(super) fn of(view: &View<'_>) -> Self {
+        let places = 1 + (view.len() / 64 + 1).ilog2();
+        let last = view.len().saturating_sub(PLACE_BYTES) as u128;
+        vectorised!(view.machine, simd => {
+            // Each count has 16 bits of a lane.
+            let mut counts = u64x4::splat(simd, 0);
+            let mut squares = counts;
+            for place in 1..places + 1 {
                 // Steps by the golden ratio fall into step with no pattern of walls.
-                let share = u64::from(count.wrapping_mul(0x9e37_79b9));
-                sample.add(view, 8 * ((share * (view.len() / 8) as u64) >> 32) as usize);
-                let is_narrow = 2 * sample.in_corridors.max(sample.in_passages) >= sample.cells;
-                if is_hasty && count == WORDS / 4 && sample.has_square && !is_narrow {
-                    break;
+                let share = u128::from(place.wrapping_mul(0x9e37_79b9));
+                let (kinds, in_squares) = classify(simd, view, ((share * last) >> 32) as usize);
+                for (field, cells) in (0..).zip(kinds) {
+                    counts += cells.count_ones() << (16 * field);
                 }
+                squares |= in_squares;
             }
-        });
-        sample
+            let counts = counts.reduce_sum();
+            let [cells, in_corridors, in_passages, in_the_open] =
+                [0, 1, 2, 3].map(|field| u32::from((counts >> (16 * field)) as u16));
+            let has_square = squares.simd_ne(0).any_true();
+            Self { cells, in_corridors, in_passages, in_the_open, has_square }
+        })
     }
+}
 
-    /// Counts the word at byte `at`.
-    #[inline(always)]
-    fn add(&mut self, view: &View<'_>, at: usize) {
-        let open = view.word(at);
-        let [rows, levels] = [view.row_step(), view.level_step()]
-            .map(|step| [view.word(at.wrapping_sub(step)), view.word(at + step)]);
-        // The cells with at least one open neighbour, at least two, and so on.
-        let [mut one, mut two, mut three, mut four, mut five] = [0; 5];
-        for neighbours in [[open << 1, open >> 1], rows, levels].as_flattened() {
-            five |= four & neighbours;
-            four |= three & neighbours;
-            three |= two & neighbours;
-            two |= one & neighbours;
-            one |= neighbours;
-        }
-        self.cells += open.count_ones();
-        self.in_corridors += (open & two & !three).count_ones();
-        self.in_passages += (open & four & !five).count_ones();
-        self.in_the_open += (open & four).count_ones();
-        let [by_rows, by_levels] = [open & rows[1], open & levels[1]];
-        self.has_square |= by_rows & by_rows << 1 | by_levels & by_levels << 1 != 0;
+/// The cells at byte `at` for each count of a [`Sample`], and those at the corner of a square.
+#[inline(always)]
+fn classify<S: Simd>(simd: S, view: &View<'_>, at: usize) -> ([u64x4<S>; 4], u64x4<S>) {
+    let (row, level) = (view.row_step(), view.level_step());
+    let open = view.vector(simd, at).split().0;
+    let mut neighbours = [open << 1, open >> 1, open, open, open, open];
+    let steps = [row.wrapping_neg(), row, level.wrapping_neg(), level];
+    for (cells, step) in neighbours[2..].iter_mut().zip(steps) {
+        *cells = view.vector(simd, at.wrapping_add(step)).split().0;
     }
+    // The cells with at least one open neighbour, at least two, and so on.
+    let [mut one, mut two, mut three, mut four, mut five] = [u64x4::splat(simd, 0); 5];
+    for cells in neighbours {
+        five |= four & cells;
+        four |= three & cells;
+        three |= two & cells;
+        two |= one & cells;
+        one |= cells;
+    }
+    let [by_rows, by_levels] = [open & neighbours[3], open & neighbours[5]];
+    let in_passages = if view.size.levels == 1 { three & !four } else { four & !five };
+    let kinds = [open, open & two & !three, open & in_passages, open & four];
+    (kinds, by_rows & by_rows << 1 | by_levels & by_levels << 1)
 }

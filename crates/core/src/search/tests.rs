@@ -14,7 +14,9 @@ use crate::{Position, Size, parse};
 fn solvers() -> Vec<(String, Solver)> {
     let usual = Policy::default;
     let plain = || Policy { uses_short_cuts: false, ..usual() };
+    let dense = |free_sweeps| DenseBudget { free_sweeps, bytes_per_cell: 0 };
     let large = |policy| Policy {
+        dense: dense(0),
         small_bytes: 0,
         small_girth: 0,
         open_percent: 100,
@@ -22,7 +24,6 @@ fn solvers() -> Vec<(String, Solver)> {
         maze_width: 0,
         ..policy
     };
-    let dense = |free_sweeps| DenseBudget { free_sweeps, bytes_per_cell: 0 };
     let rounds = |work, minutes| Rounds { work_alone: 1, work, minutes };
     let policies = [
         ("default", false, usual()),
@@ -247,6 +248,16 @@ fn the_short_cuts_conclude_whenever_they_can() {
 }
 
 #[test]
+fn a_flood_crosses_short_rows_in_a_few_passes() {
+    let (start, exit) = (Position::new(0, 0, 0), Position::new(0, 199, 40));
+    let dungeon = Dungeon::from_fn(Size::new(1, 200, 41), start, exit, |at| at.row != 198).unwrap();
+    let view = View::new(&dungeon, Machine::default());
+    let budget = FloodBudget { bytes: 64 * view.len(), spreading_passes: 1 };
+    let outcome = flood::search(&view, [start, exit], budget, &mut Default::default());
+    assert_eq!(outcome, Ok(Outcome::Trapped));
+}
+
+#[test]
 fn the_choice_of_kernels() {
     let choose = |search, side, is_open: fn(Position) -> bool| {
         let ends = (Position::new(0, 0, 0), Position::new(side - 1, side - 1, side - 1));
@@ -262,8 +273,9 @@ fn the_choice_of_kernels() {
     assert_eq!(choose(Search::Bfs, 30, corridors), "maze");
     assert_eq!(
         choose(Search::Auto, 200, |_| true),
-        "straight, corridor, short flood, detours, flood, dense"
+        "straight, corridor, short flood, detours, flood"
     );
+    assert_eq!(choose(Search::Auto, 60, |_| true), "straight, corridor, short flood, flood, dense");
     assert_eq!(choose(Search::Bfs, 200, corridors), "maze");
     let passages = |at: Position| at.level % 4 < 2 && at.row % 4 < 2;
     assert_eq!(choose(Search::Bfs, 30, passages), "maze");

@@ -12,9 +12,9 @@ use fearless_simd::{Simd, prelude::*, u64x4};
 use crate::layout::{COMPACT_WORDS, Layout};
 use crate::{Dungeon, bits};
 
-/// The rounds between two looks at the result. Most small cases need no more than this, so the
-/// branch is easy to predict.
-const ROUNDS: usize = 3;
+/// The rounds between two looks at the result. More would waste work on the smallest cases, and
+/// fewer would be mispredicted more often.
+const ROUNDS: usize = 2;
 
 /// For each step up to 127, a set bit at each of its multiples. For step 0 that is bit 0 alone.
 static MULTIPLES: [[u8; 8 * COMPACT_WORDS]; 128] = {

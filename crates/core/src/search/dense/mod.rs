@@ -13,12 +13,12 @@ mod octants;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use fearless_simd::{Simd, prelude::*, u8x32, u64x4, u64x8};
+use fearless_simd::{Simd, prelude::*, u8x32, u64x4};
 use octants::{GROUP, Octants, STRIDE, is_black};
 
 use super::kernel::{KernelResult, Outcome, View};
 use crate::memory::Buffer;
-use crate::vectors::{VECTOR, load, vectorised};
+use crate::vectors::{VECTOR, vectorised};
 use crate::{Position, bits};
 
 /// Seeing whether the sides still grow, and how much, is a sweep too. So it is done only after this
@@ -58,40 +58,58 @@ struct Side<'a> {
     is_on_black: bool,
 }
 
+/// Whether the grid is small enough for this kernel.
+pub(super) fn fits(view: &View<'_>) -> bool {
+    Octants::of(view).is_some()
+}
+
 pub(super) fn search(view: &View<'_>, budget: DenseBudget, memory: &mut Buffer) -> KernelResult {
     let Some(octants) = Octants::of(view) else { return Ok(Outcome::GaveUp) };
     memory.reuse(6 * GROUP)?;
     let groups = memory.as_chunks_mut::<GROUP>().0.first_chunk_mut().expect("six groups");
-    let [black, white, sides @ ..]: &mut [_; 6] = groups;
+    let has_even_rows = matches!(octants.row, 1 | 2 | 4 | 8);
+    let grow = match view.size.levels {
+        1 if has_even_rows => grow::<EVEN_ROWS, 2>,
+        1 => grow::<ANY_ROWS, 2>,
+        _ if octants.row == 2 && octants.level == BLOCK => grow::<JUDGE_ROWS, 4>,
+        _ if has_even_rows => grow::<EVEN_ROWS, 4>,
+        _ => grow::<ANY_ROWS, 4>,
+    };
+    Ok(grow(view, octants, groups, budget))
+}
+
+/// Only `OCTANTS` of each group hold cells: two in a plane, which has no odd level, and else four.
+fn grow<const ROWS: u8, const OCTANTS: usize>(
+    view: &View<'_>,
+    octants: Octants,
+    [black, white, sides @ ..]: &mut [Group; 6],
+    budget: DenseBudget,
+) -> Outcome {
     vectorised!(view.machine, simd => {
-        octants.split(simd, view, [black, white], sides.as_flattened_mut());
+        octants.split::<_, OCTANTS>(simd, view, [black, white], sides.as_flattened_mut());
         for vector in 0..(octants.len + 2 * octants.margin) / VECTOR {
-            for octant in sides.as_flattened_mut().as_chunks_mut::<STRIDE>().0 {
-                octant.as_chunks_mut().0[vector] = [0; VECTOR];
+            for group in &mut *sides {
+                for octant in &mut group.as_chunks_mut::<STRIDE>().0[..OCTANTS] {
+                    octant.as_chunks_mut().0[vector] = [0; VECTOR];
+                }
             }
         }
         let [west_black, west_white, east_black, east_white] = sides;
-        let mut west = Side::new(octants, view.west, [west_black, west_white]);
-        let mut east = Side::new(octants, view.east, [east_black, east_white]);
-        let sides = [&mut west, &mut east];
-        Ok(if octants.row == 2 && octants.longest_step == BLOCK {
-            grow::<_, JUDGE_ROWS>(simd, octants, [black, white], sides, budget)
-        } else if 8usize.is_multiple_of(octants.row) {
-            grow::<_, EVEN_ROWS>(simd, octants, [black, white], sides, budget)
-        } else {
-            grow::<_, ANY_ROWS>(simd, octants, [black, white], sides, budget)
-        })
+        let west = Side::new(octants, view.west, [west_black, west_white]);
+        let east = Side::new(octants, view.east, [east_black, east_white]);
+        meet::<_, ROWS, OCTANTS>(simd, octants, [black, white], [west, east], budget)
     })
 }
 
 #[inline(always)]
-fn grow<S: Simd, const ROWS: u8>(
+fn meet<S: Simd, const ROWS: u8, const OCTANTS: usize>(
     simd: S,
     octants: Octants,
     [open_black, open_white]: [&Group; 2],
-    [mut side, mut other]: [&mut Side<'_>; 2],
+    mut sides: [Side<'_>; 2],
     budget: DenseBudget,
 ) -> Outcome {
+    let [mut side, mut other] = sides.each_mut();
     // A white end goes first. A sweep on to black then sees any side that stands on black already.
     if side.is_on_black {
         (side, other) = (other, side);
@@ -101,23 +119,24 @@ fn grow<S: Simd, const ROWS: u8>(
         for _ in 0..2 * ((1 + minutes / 8).min(ROUNDS_PER_REVIEW) + minutes / 48) {
             side.widen(octants);
             let Side { black, white, reach, is_on_black, .. } = side;
-            swept += 8 * reach.len();
+            swept += 2 * OCTANTS * reach.len();
             if std::mem::replace(is_on_black, true) {
-                sweep::<S, ROWS, false>(simd, octants, reach, [black, open_white, black], white);
+                let groups = [&**black, open_white, black];
+                sweep::<S, ROWS, OCTANTS, false>(simd, octants, reach, groups, white);
                 minutes += 1;
             }
             minutes += 1;
-            if sweep::<S, ROWS, true>(simd, octants, reach, [white, open_black, other.black], black)
-            {
+            let groups = [&**white, open_black, other.black];
+            if sweep::<S, ROWS, OCTANTS, true>(simd, octants, reach, groups, black) {
                 return Outcome::Found(minutes);
             }
             (side, other) = (other, side);
         }
-        if !(side.review(simd, octants) & other.review(simd, octants)) {
+        if !(side.review::<S, OCTANTS>(simd, octants) & other.review::<S, OCTANTS>(simd, octants)) {
             return Outcome::Trapped;
         }
         let cells = 2 * (side.count + other.count);
-        if swept > budget.free_sweeps * 8 * octants.len + budget.bytes_per_cell * cells {
+        if swept > budget.free_sweeps * 2 * OCTANTS * octants.len + budget.bytes_per_cell * cells {
             return Outcome::GaveUp;
         }
     }
@@ -125,7 +144,7 @@ fn grow<S: Simd, const ROWS: u8>(
 
 /// Sets `to` to the open neighbours of `from`. If they are black, it returns whether `other` has any.
 #[inline(always)]
-fn sweep<S: Simd, const ROWS: u8, const TO_BLACK: bool>(
+fn sweep<S: Simd, const ROWS: u8, const OCTANTS: usize, const TO_BLACK: bool>(
     simd: S,
     Octants { row, longest_step: level, margin, .. }: Octants,
     reach: &Range<usize>,
@@ -141,9 +160,7 @@ fn sweep<S: Simd, const ROWS: u8, const TO_BLACK: bool>(
             && level < STRIDE
             && end <= STRIDE - BLOCK - level.max(8)
     );
-    let get = |group: &Group, octant: usize, at: usize| -> u64x4<S> {
-        u8x32::from_slice(simd, &group[octant * STRIDE..][..STRIDE][at..at + BLOCK]).bitcast()
-    };
+    let get = |group, octant, at| load_block(simd, group, octant, at);
     let zero = u64x4::splat(simd, 0);
     let mut common = zero;
     let mut behind = [get(from, 2, at - level), get(from, 3, at - level)];
@@ -155,7 +172,7 @@ fn sweep<S: Simd, const ROWS: u8, const TO_BLACK: bool>(
             behind = [get(from, 2, at - level), get(from, 3, at - level)];
         }
         ahead = [get(from, 0, at + level), get(from, 1, at + level)];
-        for octant in 0..4 {
+        for octant in 0..OCTANTS {
             // The second neighbour along an axis comes before an even coordinate, and after an odd.
             let [level_parity, row_parity] = [octant / 2, octant % 2];
             let is_column_even = (level_parity == row_parity) == TO_BLACK;
@@ -167,9 +184,11 @@ fn sweep<S: Simd, const ROWS: u8, const TO_BLACK: bool>(
                     get(from, octant, at + 8) << 63
                 };
             }
-            cells |= here[octant] | here[octant ^ 1] | here[octant ^ 2];
+            cells |= here[octant] | here[octant ^ 1];
             cells |= get(from, octant ^ 1, [at - row, at + row][row_parity]);
-            cells |= [behind, ahead][level_parity][row_parity];
+            if OCTANTS == 4 {
+                cells |= here[octant ^ 2] | [behind, ahead][level_parity][row_parity];
+            }
             cells &= get(open, octant, at);
             cells.to_bytes().store_slice(&mut to[octant * STRIDE..][..STRIDE][at..at + BLOCK]);
             if TO_BLACK {
@@ -180,6 +199,11 @@ fn sweep<S: Simd, const ROWS: u8, const TO_BLACK: bool>(
         at += BLOCK;
     }
     common.simd_ne(0).any_true()
+}
+
+#[inline(always)]
+fn load_block<S: Simd>(simd: S, group: &Group, octant: usize, at: usize) -> u64x4<S> {
+    u8x32::from_slice(simd, &group[octant * STRIDE..][..STRIDE][at..at + BLOCK]).bitcast()
 }
 
 impl<'a> Side<'a> {
@@ -199,27 +223,23 @@ impl<'a> Side<'a> {
         self.reach = self.reach.start.saturating_sub(step)..octants.used.min(self.reach.end + step);
     }
 
-    /// Counts the cells, and narrows the reach to the vectors that hold any. Returns whether the
+    /// Counts the cells, and narrows the reach to the blocks that hold any. Returns whether the
     /// side has grown.
     #[inline(always)]
-    fn review<S: Simd>(&mut self, simd: S, octants: Octants) -> bool {
-        let mut counts = u64x8::splat(simd, 0);
+    fn review<S: Simd, const OCTANTS: usize>(&mut self, simd: S, octants: Octants) -> bool {
+        let mut counts = u64x4::splat(simd, 0);
         let (mut start, mut end) = (usize::MAX, 0);
-        for vector in self.reach.start / VECTOR..self.reach.end.div_ceil(VECTOR) {
-            let mut any = u64x8::splat(simd, 0);
-            for octant in 0..4 {
-                let cells = load(simd, &self.black[octants.begin(octant) + vector * VECTOR..]);
+        for block in self.reach.start / BLOCK..self.reach.end.div_ceil(BLOCK) {
+            let at = block * BLOCK;
+            let mut any = u64x4::splat(simd, 0);
+            for octant in 0..OCTANTS {
+                let cells = load_block(simd, self.black, octant, octants.margin + at);
                 counts += cells.count_ones();
                 any |= cells;
             }
-            let lanes = any.simd_ne(0).to_bitmask() as u8;
-            let first = vector * VECTOR + 8 * lanes.trailing_zeros() as usize;
-            start = start.min(select_unpredictable(lanes == 0, usize::MAX, first));
-            end = select_unpredictable(
-                lanes == 0,
-                end,
-                (vector + 1) * VECTOR - 8 * lanes.leading_zeros() as usize,
-            );
+            let is_empty = any.simd_eq(0).all_true();
+            start = start.min(select_unpredictable(is_empty, usize::MAX, at));
+            end = select_unpredictable(is_empty, end, at + BLOCK);
         }
         self.reach = start..end;
         let count = counts.reduce_sum() as usize;

@@ -74,15 +74,14 @@ impl Octants {
 
     /// Fills the groups of black and of white open cells. `rows` is scratch space.
     #[inline(always)]
-    pub(super) fn split<S: Simd>(
+    pub(super) fn split<S: Simd, const OCTANTS: usize>(
         self,
         simd: S,
         view: &View<'_>,
         [black, white]: [&mut [u8]; 2],
         rows: &mut [u8],
     ) {
-        let parts =
-            rows.as_chunks_mut::<{ 2 * STRIDE }>().0.first_chunk_mut().expect("room for four");
+        let parts = &mut rows.as_chunks_mut().0[..OCTANTS];
         self.sort_rows(simd, view, parts);
         for (octant, rows) in parts.iter().enumerate() {
             let first = Position::new(octant / 2, octant % 2, 0);
@@ -107,7 +106,7 @@ impl Octants {
 
     /// Sorts the rows by the parities of level and row. They get twice the steps of an octant.
     #[inline(always)]
-    fn sort_rows<S: Simd>(self, simd: S, view: &View<'_>, parts: &mut [[u8; 2 * STRIDE]; 4]) {
+    fn sort_rows<S: Simd>(self, simd: S, view: &View<'_>, parts: &mut [[u8; 2 * STRIDE]]) {
         let Size { levels, rows, .. } = view.size;
         let step = view.row_step();
         for vector in 0..2 * self.len / VECTOR {
@@ -122,7 +121,7 @@ impl Octants {
             if matches!(step, 1 | 2 | 4) {
                 for at in (0..rows * step).step_by(VECTOR) {
                     let [first, second] = deal_rows(simd, &from[at..], rows * step - at, step);
-                    let to = at / step * self.row;
+                    let to = if step == 1 { at } else { at / 2 };
                     first.store_slice(&mut even[to..][..VECTOR]);
                     second.store_slice(&mut odd[to..][..VECTOR]);
                 }

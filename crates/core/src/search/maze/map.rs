@@ -7,7 +7,7 @@ use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 
 use crate::Position;
 use crate::search::kernel::View;
-use crate::vectors::{VECTOR, load};
+use crate::vectors::VECTOR;
 
 /// Where the nodes are in the dungeon and in the map. Bits 0 to 5 of a node's byte are west, east,
 /// north, south, up and down.
@@ -100,15 +100,15 @@ fn pairs_of_ways<S: Simd, const STRIDE: u32>(
     view: &View<'_>,
     at: usize,
 ) -> [[u64x8<S>; 3]; 2] {
-    let (west, here) = (cells(simd, view, at.wrapping_sub(8)), cells(simd, view, at));
-    let east = cells(simd, view, at + 8);
+    let (west, here) = (view.vector(simd, at.wrapping_sub(8)), view.vector(simd, at));
+    let east = view.vector(simd, at + 8);
     let mut ways = [[u64x8::splat(simd, u64::MAX); 2]; 3];
     for distance in 1..STRIDE + 1 {
         ways[0][0] &= here << distance | west >> (64 - distance);
         ways[0][1] &= here >> distance | east << (64 - distance);
         for (axis, step) in [(1, view.row_step()), (2, view.level_step())] {
-            ways[axis][0] &= cells(simd, view, at.wrapping_sub(distance as usize * step));
-            ways[axis][1] &= cells(simd, view, at + distance as usize * step);
+            ways[axis][0] &= view.vector(simd, at.wrapping_sub(distance as usize * step));
+            ways[axis][1] &= view.vector(simd, at + distance as usize * step);
         }
     }
     let [x, y, z] = [zip(ways[0], 1), zip(ways[1], 1), zip(ways[2], 1)];
@@ -132,16 +132,4 @@ fn to_bytes<S: Simd>([x, y, z]: [u64x8<S>; 3]) -> [u8x64<S>; 4] {
 fn zip<S: Simd>([low, high]: [u64x8<S>; 2], width: u32) -> [u64x8<S>; 2] {
     let even = u64::MAX / ((1 << width) + 1);
     [low & even | (high & even) << width, low >> width & even | high & !even]
-}
-
-/// The vector at byte `at` of the grid, which may have wrapped round below 0. Outside is rock.
-#[inline(always)]
-fn cells<S: Simd>(simd: S, view: &View<'_>, at: usize) -> u64x8<S> {
-    if at < view.len() {
-        return load(simd, &view.open[at..]);
-    }
-    let mut bytes = [0; 2 * VECTOR];
-    bytes[VECTOR..].copy_from_slice(&view.open[..VECTOR]);
-    let before = at.wrapping_add(VECTOR);
-    if before < VECTOR { load(simd, &bytes[before..]) } else { u64x8::splat(simd, 0) }
 }

@@ -117,8 +117,9 @@ impl Walk<'_> {
             lengthen(queue, len)?;
             let queue = &mut queue[..len];
             let (mut head, last) = (0, queue.len().checked_sub(8).expect("room for a row"));
-            while head < tail && tail <= last {
-                let queued = queue[head];
+            while tail <= last
+                && let Some(&queued) = queue[..tail].get(head)
+            {
                 let node = (queued >> 8) as usize;
                 if PREFETCHES {
                     for step in &onward.steps[1..] {
@@ -134,14 +135,14 @@ impl Walk<'_> {
                 let Some(steps) = onward.entries.get(exits) else {
                     return Ok(Outcome::Found(fronts - 1));
                 };
-                let count = exits.count_ones() as usize;
+                let (count, room) = (exits.count_ones() as usize, &mut queue[tail..][..8]);
                 for lane in [0, 4] {
                     let lanes = |row: &[Entry; 8]| u64x4::from_slice(simd, &row[lane..lane + 4]);
                     let mut entries = lanes(steps) + (queued & !Entry::from(WAYS));
                     if PRUNES {
                         entries &= !(lanes(&EARLIER[exits]) & Entry::from(byte));
                     }
-                    entries.store_slice(&mut queue[tail..][..8][lane..lane + 4]);
+                    entries.store_slice(&mut room[lane..lane + 4]);
                     if count <= 4 {
                         break;
                     }
