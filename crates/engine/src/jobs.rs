@@ -104,7 +104,7 @@ impl<'a> Jobs<'a> {
             self.is_done = true;
             return Ok(Some(Chunk { piece, from, until: None }));
         }
-        let header = piece.window().last_header(from + 1);
+        let header = piece.window().last_header_after(from);
         if header.is_none() || piece.is_stalled {
             self.searched_until = piece.end_offset();
             self.piece = Some(piece.clone());

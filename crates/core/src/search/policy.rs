@@ -42,7 +42,7 @@ pub(super) struct Policy {
     /// Of what `dense` leaves, the maze kernel takes passages of so many bytes, rubble and open planes
     /// of a quarter as many, small grids, and corridors of any size whose map fits its budget.
     pub(super) maze_bytes: Range<usize>,
-    /// It gives up with more cells than this in its queue.
+    /// Off a lattice, it gives up with more cells than this in its queue.
     pub(super) maze_width: usize,
     /// A front of moves back may have this many entries, and one for every 512 cells.
     pub(super) heading_width: usize,
@@ -233,7 +233,11 @@ impl Choice<'_> {
         if self.is_small() {
             self.is_plane() && view.len() >= policy.plane_bytes && self.terrain() == Terrain::Open
         } else {
-            view.len() >= policy.flood_bytes || self.terrain() == Terrain::Open
+            match self.terrain() {
+                Terrain::Corridors => false,
+                Terrain::Passages | Terrain::Rubble => view.len() >= policy.flood_bytes,
+                Terrain::Open => true,
+            }
         }
     }
 

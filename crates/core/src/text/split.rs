@@ -6,11 +6,12 @@
 
 use std::ops::Range;
 
-use super::Window;
+use super::fast::read_header;
 use super::symbol::{CellKind, NO_BREAK_SPACE, Symbol, first_word, is_number};
+use super::{Form, Window};
 
 /// Blocks without a digit are passed over with vector compares.
-const BLOCK: usize = 64;
+const BLOCK: usize = 1024;
 
 impl Window<'_> {
     /// The first offset from `from` on at which a fresh reader can take over.
@@ -18,9 +19,13 @@ impl Window<'_> {
         self.headers(from).next()
     }
 
-    /// The last offset from `from` on at which a fresh reader can take over.
-    pub fn last_header(&self, from: u64) -> Option<u64> {
-        self.headers(from).next_back()
+    /// The last offset at which a fresh reader can take over, after the case that begins at `header`.
+    ///
+    /// A sound case has a byte for each cell, so that much text need not be searched.
+    pub fn last_header_after(&self, header: u64) -> Option<u64> {
+        let size = read_header(&self.text[(header - self.base) as usize..], Form::Tolerant);
+        let cells = size.map_or(1, |(size, _)| size.cells());
+        self.headers(header + cells.min(self.end as u64 + 1)).next_back()
     }
 
     fn headers(&self, from: u64) -> impl DoubleEndedIterator<Item = u64> {

@@ -248,5 +248,5 @@ fn headers_are_found_after_padded_lines() {
     let text: String =
         ["1 1 2", "SE", ""].repeat(3).iter().map(|line| format!("{line:200}\n")).collect();
     let window = Window::whole(text.as_bytes());
-    assert_eq!((window.first_header(1), window.last_header(1)), (Some(603), Some(1206)));
+    assert_eq!((window.first_header(1), window.last_header_after(0)), (Some(603), Some(1206)));
 }

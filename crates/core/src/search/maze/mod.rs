@@ -20,7 +20,7 @@ use crate::{Move, bits};
 pub(super) struct MazeBudget {
     /// The bytes of the map.
     pub(super) memory: usize,
-    /// The nodes in the queue.
+    /// The nodes in the queue. A lattice may have many times more.
     pub(super) width: usize,
 }
 
@@ -65,7 +65,12 @@ impl MazeSearch {
                 neighbours.filter_map(|cell| map.index(cell)).for_each(push);
             }
         }
-        let walk = Walk { ways, onward, queue, len, widest: budget.width };
+        // A tile holds few nodes of a lattice, so there only the memory of the queue sets a limit.
+        let widest = match map.lattice {
+            Some(_) => budget.width.saturating_mul(8 + map.len / (128 << 10)),
+            None => budget.width,
+        };
+        let walk = Walk { ways, onward, queue, len, widest };
         Ok(match vectorised!(view.machine, simd => walk.meet(simd, &map))? {
             Outcome::Found(steps) => Outcome::Found(first_moves + map.stride() as u64 * steps),
             other => other,
