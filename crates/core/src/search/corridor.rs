@@ -116,15 +116,13 @@ fn across_rows(view: &View<'_>, cell: usize, step: isize, aside: isize) -> usize
     // The word begins with the cell's western neighbour, unless it is the first of its row.
     let mut byte = (cell - usize::from(!cell.is_multiple_of(view.layout.row))) / 8;
     let bit = 1u64 << (cell - 8 * byte);
-    let mut count = 0;
+    let (mut count, mut here) = (0, view.word(byte));
     loop {
         let word = |step: isize| view.word(byte.wrapping_add_signed(step));
-        let obstacles =
-            word(0) & (bit << 1 | bit >> 1) | (word(aside) | word(-aside) | !word(step)) & bit;
-        if obstacles != 0 {
+        let ahead = word(step);
+        if here & (bit << 1 | bit >> 1) | (word(aside) | word(-aside) | !ahead) & bit != 0 {
             return count;
         }
-        byte = byte.wrapping_add_signed(step);
-        count += 1;
+        (byte, here, count) = (byte.wrapping_add_signed(step), ahead, count + 1);
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::{Simd, prelude::*, u64x8};
 
 use crate::layout::{Layout, SLACK};
 use crate::vectors::{Machine, VECTOR, load};
-use crate::{Dungeon, OutOfMemory, Position, Size};
+use crate::{Dungeon, OutOfMemory, Position, Size, bits};
 
 /// What a kernel says of a dungeon. It is never wrong, but may give up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,8 +89,8 @@ impl<'a> View<'a> {
     /// The 64 bits that begin at byte `offset`. Outside the grid they are rock.
     #[inline(always)]
     pub(super) fn word(&self, offset: usize) -> u64 {
-        let bytes = self.open.get(offset..).and_then(<[u8]>::first_chunk);
-        bytes.map_or(0, |&bytes| u64::from_le_bytes(bytes))
+        let last = self.open.len().checked_sub(8).expect("slack");
+        if offset <= last { bits::word(self.open, offset) } else { 0 }
     }
 
     /// The vector at byte `at`, which may have wrapped round below 0. Outside the grid is rock.
