@@ -65,17 +65,9 @@ pub(super) fn search(
             let count = stale.len().min(reach.max(64));
             let first = if is_forwards { stale.start } else { stale.end - count };
             clear_for(flooded, first..first + count);
-            for step in 0..count {
-                let index = if is_forwards { first + step } else { first + count - 1 - step };
-                while fill(simd, view, flooded, index * VECTOR, reach * VECTOR) {
-                    changed = changed.start.min(index)..changed.end.max(index + 1);
-                    spent += FILL_COST;
-                    // Only short rows lead on to another row in the same vector.
-                    if view.row_step() >= VECTOR {
-                        break;
-                    }
-                }
-            }
+            let filled = fill_stretch(simd, view, flooded, first..first + count, is_forwards);
+            changed = changed.start.min(filled.vectors.start)..changed.end.max(filled.vectors.end);
+            spent += FILL_COST * filled.count;
             stale = if is_forwards {
                 first + count..stale.end.max(around(changed.end).end * usize::from(changed.end > 0))
             } else {
@@ -101,22 +93,63 @@ pub(super) fn search(
     })
 }
 
-/// Floods the runs of open cells that touch the flood, in the vector at byte `offset` of the grid.
-/// Returns whether there were any.
+/// What a stretch has added to the flood.
+struct Filled {
+    /// From the first vector that has changed to the last.
+    vectors: Range<usize>,
+    /// The changes.
+    count: usize,
+}
+
+/// Fills each of these vectors in turn.
 #[inline(always)]
-fn fill<S: Simd>(
+fn fill_stretch<S: Simd>(
     simd: S,
     view: &View<'_>,
     flooded: &mut [u8],
-    offset: usize,
-    margin: usize,
+    vectors: Range<usize>,
+    is_forwards: bool,
+) -> Filled {
+    let (open, steps) = (view.open.as_chunks().0, [view.row_step(), view.longest_step()]);
+    // A function of its own keeps its few values in registers.
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let around = 2 * steps[1].next_multiple_of(VECTOR) + VECTOR;
+            let (mut start, mut end, mut count) = (usize::MAX, 0, 0);
+            for step in 0..vectors.len() {
+                let index = if is_forwards { vectors.start + step } else { vectors.end - 1 - step };
+                let around = &mut flooded[index * VECTOR..][..around];
+                while fill(simd, &open[index], around, steps) {
+                    (start, end, count) = (start.min(index), end.max(index + 1), count + 1);
+                    // Only short rows lead on to another row in the same vector.
+                    if steps[0] >= VECTOR {
+                        break;
+                    }
+                }
+            }
+            Filled { vectors: start..end, count }
+        },
+    )
+}
+
+/// Floods the runs of `open` cells that touch the flood. Returns whether there were any.
+///
+/// Their vector is the middle one of `flooded`. So the bounds are the same in every call, and are
+/// checked only once.
+#[inline(always)]
+fn fill<S: Simd>(
+    simd: S,
+    open: &[u8; VECTOR],
+    flooded: &mut [u8],
+    [row, level]: [usize; 2],
 ) -> bool {
     let load = |bytes: &[u8], at: usize| -> u64x4<S> {
         u8x32::from_slice(simd, &bytes[at..at + VECTOR]).bitcast()
     };
-    let (at, row, level) = (offset + margin, view.row_step(), view.longest_step());
+    let at = (flooded.len() - VECTOR) / 2;
     let before = load(flooded, at);
-    let left = load(view.open, offset) & !before;
+    let left = load(open, 0) & !before;
     let mut entered = (before << 1 | load(flooded, at - 8) >> 63)
         | (before >> 1 | load(flooded, at + 8) << 63)
         | (load(flooded, at - row) | load(flooded, at + row))
