@@ -36,23 +36,26 @@ impl Model for Backtrack {
         let offsets =
             self.setup.moves.map(|[level, row, column]| (level * rows + row) * columns + column);
         let mut cells = case.cells.clone();
-        let start = case.size.index(case.start);
-        // Each cell of the route, with the moves that are left to try from it.
-        let mut route = vec![(start as u32, self.moves_from(start, &cells, case))];
-        while let Some((here, moves)) = route.last_mut() {
-            if *moves == 0 {
-                cells[*here as usize] = TRIED;
-                route.pop();
-                continue;
+        let offset_of_first = |moves: u8| offsets[moves.trailing_zeros() as usize];
+        let mut here = case.size.index(case.start);
+        let mut moves = self.moves_from(here, &cells, case);
+        // For each cell before `here`, the moves that are left. The first of them was taken.
+        let mut route = Vec::new();
+        loop {
+            if moves != 0 {
+                route.push(moves);
+                here = here.wrapping_add_signed(offset_of_first(moves));
+                if std::mem::replace(&mut cells[here], ON_ROUTE) == TRIED {
+                    self.allowance = self.allowance.checked_sub(1).ok_or(Breakdown::Explosion)?;
+                }
+                moves = self.moves_from(here, &cells, case);
+            } else if let Some(before) = route.pop() {
+                cells[here] = TRIED;
+                here = here.wrapping_add_signed(-offset_of_first(before));
+                moves = before & (before - 1);
+            } else {
+                return Ok(Printed::Answer(case.minutes));
             }
-            let next =
-                (*here as usize).wrapping_add_signed(offsets[moves.trailing_zeros() as usize]);
-            *moves &= *moves - 1;
-            if std::mem::replace(&mut cells[next], ON_ROUTE) == TRIED {
-                self.allowance = self.allowance.checked_sub(1).ok_or(Breakdown::Explosion)?;
-            }
-            route.push((next as u32, self.moves_from(next, &cells, case)));
         }
-        Ok(Printed::Answer(case.minutes))
     }
 }
