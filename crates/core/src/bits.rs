@@ -33,6 +33,22 @@ pub(crate) fn field(bytes: &[u8], index: usize, count: usize) -> u64 {
     word(bytes, index / 8) >> (index % 8) & low(count)
 }
 
+/// Up to 32 bits that lie `step` apart from bit `index` on, side by side. Sixteen bytes must follow.
+#[inline(always)]
+pub(crate) fn gather(bytes: &[u8], index: usize, step: usize, count: usize) -> u64 {
+    if step != 2 {
+        return (0..count)
+            .fold(0, |word, at| word | u64::from(get(bytes, index + at * step)) << at);
+    }
+    let both = u128::from(word(bytes, index / 8 + 8)) << 64 | u128::from(word(bytes, index / 8));
+    let mut fields = (both >> (index % 8)) as u64 & (u64::MAX / 3);
+    // Each round closes every other gap between the fields, which doubles their width.
+    for width in [1, 2, 4, 8, 16] {
+        fields = (fields | fields >> width) & (u64::MAX / ((1 << (2 * width)) + 1));
+    }
+    fields & low(count)
+}
+
 /// Writes `field` from bit `index` on, where no later bit is set yet. It must lie within eight bytes.
 ///
 /// Only one byte is loaded, because a load that overlaps an earlier store in part has to wait for it.

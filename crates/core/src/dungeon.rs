@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::layout::Layout;
 use crate::text::open_cells;
 use crate::vectors::{Machine, vectorised};
 use crate::{BuildError, Grid, OutOfMemory, Position, Size, bits};
@@ -89,20 +90,23 @@ impl Dungeon {
 
     /// A copy in the padded layout, of a dungeon in the compact one.
     pub(crate) fn to_padded(&self) -> Result<Self, OutOfMemory> {
-        let (size, mut grid) = (self.size(), Grid::rock(self.size())?);
-        for first in size.row_starts() {
-            for column in (0..size.columns).step_by(32) {
-                let count = (size.columns - column).min(32);
-                let cells =
-                    bits::field(&self.grid.bits, self.grid.layout.index(first) + column, count);
-                bits::append(&mut grid.bits, grid.layout.index(first) + column, cells);
-            }
-        }
-        Ok(Self {
-            start: grid.layout.index(self.start()),
-            exit: grid.layout.index(self.exit()),
-            grid,
-        })
+        let (Grid { size, layout, bits }, mut padded) = (&self.grid, Self::blank());
+        padded.set_from_text_layout(*size, *layout, bits, [self.start, self.exit])?;
+        Ok(padded)
+    }
+
+    /// Becomes a padded copy of these open cells and ends, which are laid out as a text.
+    #[inline(always)]
+    pub(crate) fn set_from_text_layout(
+        &mut self,
+        size: Size,
+        text: Layout,
+        open: &[u8],
+        ends: [usize; 2],
+    ) -> Result<(), OutOfMemory> {
+        self.grid.set_from_text_layout(size, text, open)?;
+        [self.start, self.exit] = ends.map(|end| self.grid.layout.index(text.position(end)));
+        Ok(())
     }
 
     /// A stand-in with no cells, for a reader to fill.

@@ -43,6 +43,41 @@ impl Grid {
         Self { size: Size::new(0, 0, 0), layout, bits: Buffer::default() }
     }
 
+    /// Becomes a padded copy of these open cells, which are laid out as a text.
+    #[inline(always)]
+    pub(crate) fn set_from_text_layout(
+        &mut self,
+        size: Size,
+        text: Layout,
+        open: &[u8],
+    ) -> Result<(), OutOfMemory> {
+        let layout = Layout::padded(size)?;
+        (self.size, self.layout) = (size, layout);
+        self.bits.reset(layout.bytes(size))?;
+        let grid = &mut *self.bits;
+        // Comparing with values that do not change is all the checking of bounds that is left.
+        let [last_from, last_to] = [open, grid].map(|it| it.len().checked_sub(8).expect("slack"));
+        // The surplus of each word is zeros, and falls on cells that are still to come.
+        let mut store =
+            |at: usize, word: u64| grid[at..at + 8].copy_from_slice(&word.to_le_bytes());
+        for level in 0..size.levels {
+            let (mut from, mut to) = (level * text.level, level * layout.level / 8);
+            if size.columns == 1 {
+                for row in (0..size.rows).step_by(32) {
+                    let count = (size.rows - row).min(32);
+                    store(to + row / 8, bits::gather(open, from + row * text.row, text.row, count));
+                }
+                continue;
+            }
+            for _ in 0..size.rows {
+                assert!(from / 8 <= last_from && to <= last_to);
+                store(to, bits::field(open, from, size.columns));
+                (from, to) = (from + text.row, to + layout.row / 8);
+            }
+        }
+        Ok(())
+    }
+
     /// The bit of a cell that must be open.
     pub(crate) fn open_index(&self, position: Position) -> Result<usize, BuildError> {
         if !self.size.contains(position) {

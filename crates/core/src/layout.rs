@@ -15,6 +15,9 @@ pub(crate) const SLACK: usize = 64;
 /// The most 64-bit words in a compact layout.
 pub(crate) const COMPACT_WORDS: usize = 8;
 
+/// The most columns in the layout of a text, so that a row lies within eight bytes.
+pub(crate) const TEXT_COLUMNS: usize = 56;
+
 /// The most bytes in a grid. No index can overflow then, in the text or in any kernel.
 const MOST_BYTES: usize = usize::MAX >> 8;
 
@@ -53,17 +56,15 @@ impl Layout {
         Ok(Self { row, level: level * 8, is_compact: false })
     }
 
-    /// The layout of a text with these steps, if it is short enough.
-    pub(crate) fn compact(size: Size, row: usize, level: usize) -> Option<Self> {
-        Some(Self { row, level, is_compact: true }).filter(|layout| layout.fits_registers(size))
-    }
-
-    /// Whether the grid has at most [`COMPACT_WORDS`], a step by a row crosses at most one edge
-    /// between them, and a step by a level at most two.
-    #[inline(always)]
-    pub(crate) fn fits_registers(self, size: Size) -> bool {
-        let has_short_steps = (self.row < 64) & ((self.level < 128) | (size.levels == 1));
-        has_short_steps & (self.compact_words(size) <= COMPACT_WORDS)
+    /// The layout of a text with these steps. It is compact if it has at most [`COMPACT_WORDS`], a
+    /// step by a row crosses at most one edge between them, and a step by a level at most two.
+    pub(crate) fn of_text(size: Size, row: usize, level: usize) -> Self {
+        let has_short_steps = row < 64 && (level < 128 || size.levels == 1);
+        Self {
+            row,
+            level,
+            is_compact: has_short_steps && level * size.levels <= 64 * COMPACT_WORDS,
+        }
     }
 
     /// The words that hold the levels of a compact layout.

@@ -3,7 +3,7 @@
 use std::env;
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, Simd, prelude::*, u8x64, u64x8};
+use fearless_simd::{Level, Simd, prelude::*, u8x32, u8x64, u64x4, u64x8};
 
 // Bytes of the grid are loaded as wider lanes, with the first byte lowest.
 const _: () = assert!(cfg!(target_endian = "little"), "only little-endian targets are supported");
@@ -94,6 +94,15 @@ pub(crate) const VECTOR: usize = 64;
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> u64x8<S> {
     u8x64::from_slice(simd, &bytes[..VECTOR]).bitcast()
+}
+
+/// The bytes that a sweep takes at a time. Wider loads at an offset would all cross cache lines.
+pub(crate) const BLOCK: usize = 32;
+
+/// The [`BLOCK`] bytes from `at` on, as words.
+#[inline(always)]
+pub(crate) fn load_block<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u64x4<S> {
+    u8x32::from_slice(simd, &bytes[at..at + BLOCK]).bitcast()
 }
 
 /// Runs `$body` compiled for the machine's instruction set, with `$simd` as its token.

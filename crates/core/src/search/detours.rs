@@ -19,6 +19,10 @@ use crate::{OutOfMemory, Position};
 
 const FIRST_MARGIN: usize = 3;
 
+/// The last move back is mostly near the eastern end. So each sweep is first tried on one in so
+/// many of the slices.
+const TRIAL_SHARE: usize = 16;
+
 /// What the search may use, in words.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct DetourBudget {
@@ -45,8 +49,9 @@ pub(super) fn search(
         }
         let mut reached = Reached::new(view, region, memory, slice)?;
         for moves_back in 0..=margin {
-            spent += reached.sweep(moves_back);
-            if reached.contains(view.east) {
+            let is_near = reached.is_one_sweep_short();
+            spent += if is_near { 0 } else { reached.sweep(moves_back) };
+            if is_near || reached.contains(view.east) {
                 return Ok(Outcome::Found((view.west.distance(view.east) + 2 * moves_back) as u64));
             }
             // Sweeps that die near the western end cost little, and say little.
@@ -69,8 +74,8 @@ struct Reached<'a> {
     region: Region,
     /// The region's slices, and one that stays empty before them and after them.
     cells: &'a mut [u64],
-    /// The slice that is being swept.
-    slice: &'a mut [u64],
+    /// The slice that is being swept, and room for another.
+    slices: [&'a mut [u64]; 2],
     /// The slices from here on are empty.
     end: usize,
 }
@@ -80,13 +85,13 @@ impl<'a> Reached<'a> {
         view: &'a View<'a>,
         region: Region,
         memory: &'a mut Buffer,
-        slice: &'a mut Vec<u64>,
+        slices: &'a mut Vec<u64>,
     ) -> Result<Self, OutOfMemory> {
         let len = region.slice_words();
         memory.reset((region.slices.len + 2) * len * 8)?;
-        lengthen(slice, len)?;
-        let (cells, slice) = (bytemuck::cast_slice_mut(memory), &mut slice[..len]);
-        Ok(Self { view, region, cells, slice, end: 0 })
+        lengthen(slices, 2 * len)?;
+        let slices = slices[..2 * len].split_at_mut(len).into();
+        Ok(Self { view, region, cells: bytemuck::cast_slice_mut(memory), slices, end: 0 })
     }
 
     fn contains(&self, cell: Position) -> bool {
@@ -98,18 +103,18 @@ impl<'a> Reached<'a> {
         let (view, region) = (self.view, &self.region);
         let (len, words) = (region.slice_words(), region.words);
         let home = region.slices.offset(view.west);
-        let first = home.saturating_sub(moves_back);
+        let (first, slice) = (home.saturating_sub(moves_back), &mut *self.slices[0]);
         vectorised!(view.machine, _ => {
             for index in first..region.slices.len {
                 let (before, rest) = self.cells[index * len..].split_at_mut(len);
                 let (cells, after) = rest.split_at_mut(len);
-                enter(self.slice, before, cells, after, words);
+                enter(slice, before, cells, after, words);
                 if index == home {
                     let (word, mask) = region.locate(view.west);
-                    self.slice[word] |= mask;
+                    slice[word] |= mask;
                 }
-                if region.fill_slice(view, index, self.slice) {
-                    cells.copy_from_slice(self.slice);
+                if region.fill_slice(view, index, slice) {
+                    cells.copy_from_slice(slice);
                     self.end = self.end.max(index + 1);
                 } else if index >= self.end {
                     break;
@@ -117,6 +122,29 @@ impl<'a> Reached<'a> {
             }
         });
         (self.end + 1 - first) * len
+    }
+
+    /// Whether the next sweep is sure to reach the eastern end. It sweeps only the last slices
+    /// before that, and changes nothing.
+    fn is_one_sweep_short(&mut self) -> bool {
+        let (view, region) = (self.view, &self.region);
+        let (len, last) = (region.slice_words(), region.slices.offset(view.east));
+        let first = last - last / TRIAL_SHARE;
+        if first == last || first > self.end {
+            return false;
+        }
+        let [slice, before] = &mut self.slices;
+        before.fill(0);
+        vectorised!(view.machine, _ => {
+            for index in first..last + 1 {
+                let (cells, after) = self.cells[(index + 1) * len..].split_at(len);
+                enter(slice, before, cells, after, region.words);
+                region.fill_slice(view, index, slice);
+                std::mem::swap(slice, before);
+            }
+        });
+        let (word, mask) = region.locate(view.east);
+        before[word] & mask != 0
     }
 
     /// About how near the reached cells come to the eastern end, or `most` if no nearer.
@@ -129,7 +157,8 @@ impl<'a> Reached<'a> {
             if across >= most {
                 continue;
             }
-            for (row, cells) in cells.chunks_exact(region.words).enumerate().rev() {
+            for row in (0..region.rows.len).rev() {
+                let cells = &cells[row * region.words..][..region.words];
                 let across = across + row.abs_diff(region.rows.offset(goal));
                 if across < most
                     && let Some(word) = cells.iter().rposition(|&cells| cells != 0)

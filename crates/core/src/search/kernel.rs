@@ -50,16 +50,21 @@ impl<'a> View<'a> {
             size = Size::new(1, size.levels, size.rows * size.columns);
             layout = Layout { row: layout.level, level: layout.level * size.rows, ..layout };
         }
-        let (start, exit) = (layout.position(dungeon.start), layout.position(dungeon.exit));
+        let open = &dungeon.grid.bits[..dungeon.grid.layout.bytes(dungeon.size())];
+        let ends = [layout.position(dungeon.start), layout.position(dungeon.exit)];
+        Self::of_grid(open, size, layout, ends, machine)
+    }
+
+    #[inline]
+    pub(super) fn of_grid(
+        open: &'a [u8],
+        size: Size,
+        layout: Layout,
+        [start, exit]: [Position; 2],
+        machine: Machine,
+    ) -> Self {
         let (west, east) = if start.column < exit.column { (start, exit) } else { (exit, start) };
-        Self {
-            open: &dungeon.grid.bits[..dungeon.grid.layout.bytes(dungeon.size())],
-            size,
-            layout,
-            west,
-            east,
-            machine,
-        }
+        Self { open, size, layout, west, east, machine }
     }
 
     /// The bytes that hold cells.
@@ -96,8 +101,8 @@ impl<'a> View<'a> {
     /// The vector at byte `at`, which may have wrapped round below 0. Outside the grid is rock.
     #[inline(always)]
     pub(super) fn vector<S: Simd>(&self, simd: S, at: usize) -> u64x8<S> {
-        if at < self.len() {
-            return load(simd, &self.open[at..]);
+        if at <= self.open.len().checked_sub(VECTOR).expect("slack") {
+            return load(simd, &self.open[at..at + VECTOR]);
         }
         let before = at.wrapping_add(VECTOR);
         if before >= VECTOR {

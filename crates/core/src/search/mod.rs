@@ -10,6 +10,8 @@ mod flood;
 mod kernel;
 mod maze;
 mod policy;
+#[cfg(test)]
+mod policy_tests;
 mod route;
 mod sample;
 mod straight;
@@ -18,6 +20,7 @@ mod sweep;
 mod tests;
 mod tiled;
 mod tiny;
+mod turn;
 
 pub use route::Route;
 

@@ -11,9 +11,11 @@ use super::kernel::{KernelResult, View};
 use super::maze::{MazeBudget, MazeSearch};
 use super::sample::Sample;
 use super::tiled::{Metric, Rounds, TiledSearch};
+use super::turn::Turn;
 use super::{corridor, dense, detours, flood, straight};
-use crate::Dungeon;
 use crate::memory::Buffer;
+use crate::vectors::BLOCK;
+use crate::{Dungeon, Size};
 
 /// The thresholds, as measured. Tests change them to force every hand-over.
 #[derive(Clone, Debug)]
@@ -25,13 +27,16 @@ pub(super) struct Policy {
     pub(super) small_girth: usize,
     /// Below this many bytes a plane is swept so fast that only its corridors are worth telling apart.
     pub(super) plane_bytes: usize,
+    /// Up to this many bytes, and half as many in a plane, `dense` is quicker than counting detours.
+    pub(super) swept_bytes: usize,
     pub(super) dense: DenseBudget,
+    /// A dungeon with more cells than this would not fit `dense`, however it were turned.
+    pub(super) turned_cells: u64,
     /// A breadth-first search passes this many cells in the time that a sweep takes for a word.
     pub(super) cells_per_swept_word: usize,
     /// Except in open space, the flood is tried only on grids of at least this many bytes.
     pub(super) flood_bytes: usize,
-    /// It may go on for as long as it takes to look at the grid this often, and in open space for
-    /// twice as long.
+    /// As a rule, it may go on for as long as it takes to look at the grid this often.
     pub(super) flood_passes: usize,
     /// A grid is corridors if more than this share of its open cells lie in one...
     pub(super) corridor_percent: u32,
@@ -56,7 +61,9 @@ impl Default for Policy {
             small_bytes: 4 << 10,
             small_girth: 150,
             plane_bytes: 256,
+            swept_bytes: 60 << 10,
             dense: DenseBudget { free_sweeps: 32, bytes_per_cell: 128 },
+            turned_cells: 3 << 20,
             cells_per_swept_word: 4,
             flood_bytes: 128 << 10,
             flood_passes: 32,
@@ -66,7 +73,7 @@ impl Default for Policy {
             maze_bytes: 96..512 << 10,
             maze_width: 2048,
             heading_width: 4096,
-            rounds: Rounds { work_alone: 20_000, work: 25_000, minutes: 10 },
+            rounds: Rounds { work_alone: 20_000, work_in_turn: 4_000, work: 25_000, minutes: 10 },
         }
     }
 }
@@ -106,7 +113,7 @@ pub(super) struct Kernel {
 
 /// The kernels that may give up, in the order in which they are tried. [`TiledSearch`] takes
 /// whatever they leave.
-pub(super) const KERNELS: [Kernel; 7] = [
+pub(super) const KERNELS: [Kernel; 8] = [
     Kernel {
         name: "straight",
         suits: |it| it.policy.uses_short_cuts,
@@ -115,7 +122,7 @@ pub(super) const KERNELS: [Kernel; 7] = [
     Kernel {
         name: "corridor",
         suits: |it| it.has_large_short_cuts(),
-        search: |it, _| Ok(corridor::search(it.view)),
+        search: |it, scratch| corridor::search(it.view, &mut scratch.bitsets),
     },
     // `detours` starts from the western end, and is slow to see that the eastern is walled in.
     Kernel {
@@ -126,11 +133,12 @@ pub(super) const KERNELS: [Kernel; 7] = [
             flood::search(view, [view.east, view.west], budget, &mut scratch.bitsets[0])
         },
     },
-    // Where `dense` suits, it answers in the time of a few sweeps for detours.
     Kernel {
         name: "detours",
         suits: |it| {
-            it.has_large_short_cuts() && it.terrain() != Terrain::Corridors && !it.has_wide_fronts()
+            it.has_large_short_cuts()
+                && it.terrain() != Terrain::Corridors
+                && !(it.is_quickly_swept() && it.has_wide_fronts())
         },
         search: |it, Scratch { bitsets: [bitset, _], words, .. }| {
             detours::search(it.view, it.detour_budget(), bitset, words)
@@ -139,27 +147,27 @@ pub(super) const KERNELS: [Kernel; 7] = [
     Kernel {
         name: "flood",
         suits: |it| it.policy.uses_short_cuts && it.is_worth_flooding(),
-        search: |it @ Choice { view, policy, .. }, scratch| {
-            let patience = if it.terrain() == Terrain::Open { 2 } else { 1 };
-            let budget = FloodBudget {
-                bytes: patience * policy.flood_passes * view.len(),
-                spreading_passes: 4,
-            };
-            flood::search(view, [view.west, view.east], budget, &mut scratch.bitsets[0])
+        search: |it @ Choice { view, .. }, scratch| {
+            flood::search(view, [view.west, view.east], it.flood_budget(), &mut scratch.bitsets[0])
+        },
+    },
+    Kernel {
+        name: "turned dense",
+        suits: |it| it.has_wide_fronts() && it.is_worth_turning(),
+        search: |Choice { view, policy, .. }, Scratch { bitsets: [bitset, copy], .. }| {
+            dense::search(&Turn::of(view.size).apply(view, copy)?, policy.dense, bitset)
         },
     },
     Kernel {
         name: "dense",
-        suits: |it| it.has_wide_fronts(),
+        suits: |it| it.has_wide_fronts() && !it.is_worth_turning(),
         search: |it, scratch| dense::search(it.view, it.policy.dense, &mut scratch.bitsets[0]),
     },
     Kernel {
         name: "maze",
         suits: |it| it.is_worth_mapping(),
         search: |it, scratch| {
-            let memory = (8 * it.policy.maze_bytes.end).max(5 * it.view.len() / 2);
-            let budget = MazeBudget { memory, width: it.policy.maze_width };
-            scratch.maze.search(it.view, budget, &mut scratch.bitsets[0])
+            scratch.maze.search(it.view, it.maze_budget(), &mut scratch.bitsets[0])
         },
     },
 ];
@@ -205,6 +213,27 @@ impl Choice<'_> {
         }
     }
 
+    /// Open space is the likeliest to be flooded in time. But if it is long, `dense` is nearly as quick.
+    fn flood_budget(&self) -> FloodBudget {
+        let usual = self.policy.flood_passes;
+        let passes = match self.terrain() {
+            Terrain::Open if self.is_long() => 3 * usual / 8,
+            Terrain::Open => 2 * usual,
+            _ => usual,
+        };
+        FloodBudget { bytes: passes * self.view.len(), spreading_passes: 4 }
+    }
+
+    /// A tile holds few nodes of a lattice, so there only the memory of the queue limits its width.
+    fn maze_budget(&self) -> MazeBudget {
+        let Self { view, policy, .. } = self;
+        MazeBudget {
+            memory: (8 * policy.maze_bytes.end).max(5 * view.len() / 2),
+            width: policy.maze_width,
+            lattice_width: policy.maze_width * (8 + view.len() / (128 << 10)),
+        }
+    }
+
     fn is_small(&self) -> bool {
         self.view.len() <= self.policy.small_bytes
             || self.view.size.sides().iter().sum::<usize>() <= self.policy.small_girth
@@ -236,22 +265,49 @@ impl Choice<'_> {
             match self.terrain() {
                 Terrain::Corridors => false,
                 Terrain::Passages | Terrain::Rubble => view.len() >= policy.flood_bytes,
-                Terrain::Open => true,
+                // With several rows to a block, a flood crosses a plane no sooner than a search.
+                Terrain::Open => {
+                    !self.is_plane()
+                        || 2 * view.row_step() > BLOCK
+                        || view.len() >= policy.flood_bytes
+                }
             }
         }
+    }
+
+    /// Whether it fits `dense`, and is eight times as long as it has cells across.
+    fn is_long(&self) -> bool {
+        let size = self.view.size;
+        let longest = size.sides().into_iter().fold(1, usize::max) as u64;
+        size.cells() <= self.policy.turned_cells && size.cells() <= longest * longest / 8
+    }
+
+    fn is_quickly_swept(&self) -> bool {
+        self.view.len() <= self.policy.swept_bytes >> u32::from(self.is_plane())
     }
 
     /// Whether sweeping the whole grid for each minute is likely to pay.
     fn has_wide_fronts(&self) -> bool {
         let Self { view, policy, .. } = self;
-        let suits = view.len() < policy.maze_bytes.start
+        view.len() < policy.maze_bytes.start
             || match self.terrain() {
                 Terrain::Corridors => false,
                 Terrain::Passages => self.is_plane() && view.len() < policy.plane_bytes,
-                Terrain::Rubble => self.is_small() || self.is_plane(),
+                Terrain::Rubble => self.is_small() || self.is_plane() && self.is_quickly_swept(),
                 Terrain::Open => true,
-            };
-        suits && dense::fits(view)
+            }
+    }
+
+    /// Whether a turn would leave `dense` a third as much to sweep for a front.
+    fn is_worth_turning(&self) -> bool {
+        let (size, most) = (self.view.size, self.policy.turned_cells);
+        let swept = |Size { levels, rows, columns }| {
+            let lines = if levels == 1 { 1 } else { rows / 2 + 1 };
+            (lines * (columns / 16 + 1)).max(BLOCK / 2)
+        };
+        !self.is_small()
+            && size.cells() <= most
+            && 3 * swept(Turn::of(size).size(size)) <= swept(size)
     }
 
     /// Whether a byte for each node is likely to be quicker than tiles.

@@ -3,12 +3,9 @@
 use fearless_simd::{Simd, prelude::*, u64x4};
 
 use super::kernel::View;
-use crate::vectors::vectorised;
+use crate::vectors::{BLOCK, vectorised};
 
-/// The bytes that are counted at one place.
-const PLACE_BYTES: usize = 32;
-
-/// Counts over some places in a grid.
+/// Counts over some blocks of a grid.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
     /// The open cells.
@@ -27,7 +24,7 @@ impl Sample {
     /// Looks at more places in a larger grid, where a wrong choice costs more.
     pub(super) fn of(view: &View<'_>) -> Self {
         let places = 1 + (view.len() / 64 + 1).ilog2();
-        let last = view.len().saturating_sub(PLACE_BYTES) as u128;
+        let last = view.len().saturating_sub(BLOCK) as u128;
         vectorised!(view.machine, simd => {
             // Each count has 16 bits of a lane.
             let mut counts = u64x4::splat(simd, 0);

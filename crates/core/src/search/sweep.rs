@@ -5,7 +5,7 @@
 //! slice before and from the row before, and the carry of an addition runs east along its cells.
 
 use super::kernel::View;
-use crate::{Position, bits};
+use crate::Position;
 
 /// The part of one axis that a sweep covers, in the order of the sweep.
 #[derive(Clone, Copy)]
@@ -88,14 +88,14 @@ impl Region {
     #[inline(always)]
     pub(super) fn fill_slice(&self, view: &View<'_>, slice: usize, cells: &mut [u64]) -> bool {
         let mut row = self.origin.wrapping_add_signed(slice.cast_signed() * self.slices.step);
-        let mut any = 0;
+        let (mut any, step) = (0, self.rows.step);
         if self.words == 1 {
             let mut before = 0;
             for cells in cells {
-                before = run_east(bits::word(view.open, row), before | *cells);
+                before = run_east(view.word(row), before | *cells);
                 *cells = before;
                 any |= before;
-                row = row.wrapping_add_signed(self.rows.step);
+                row = row.wrapping_add_signed(step);
             }
             return any != 0;
         }
@@ -113,7 +113,7 @@ impl Region {
                 carry = reached >> 63;
             }
             before = cells;
-            row = row.wrapping_add_signed(self.rows.step);
+            row = row.wrapping_add_signed(step);
         }
         any != 0
     }

@@ -5,6 +5,7 @@ use super::detours::DetourBudget;
 use super::flood::FloodBudget;
 use super::maze::{MazeBudget, MazeSearch};
 use super::tiled::{Metric, Rounds};
+use super::turn::Turn;
 use super::*;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;
@@ -24,7 +25,7 @@ fn solvers() -> Vec<(String, Solver)> {
         maze_width: 0,
         ..policy
     };
-    let rounds = |work, minutes| Rounds { work_alone: 1, work, minutes };
+    let rounds = |work, minutes| Rounds { work_alone: 1, work_in_turn: work, work, minutes };
     let policies = [
         ("default", false, usual()),
         ("dense", false, Policy { small_girth: usize::MAX, dense: dense(1 << 20), ..plain() }),
@@ -209,7 +210,7 @@ fn lattices_with_long_rows_and_with_maps_larger_than_the_cache() {
             let (dungeon, expected) = (plain.dungeon(), plain.minutes());
             for instructions in InstructionSet::all() {
                 let view = View::new(&dungeon, Machine { instructions, parallel: false });
-                let budget = MazeBudget { memory: usize::MAX, width: usize::MAX };
+                let budget = MazeBudget { memory: usize::MAX, width: 0, lattice_width: usize::MAX };
                 assert_eq!(maze.search(&view, budget, &mut ways), Ok(expected.into()), "{size}");
             }
         }
@@ -242,9 +243,109 @@ fn the_short_cuts_conclude_whenever_they_can() {
         let choices =
             |cell: Position| cell.neighbours(size).filter(|&at| dungeon.is_open(at)).count();
         if size.positions().all(|cell| !dungeon.is_open(cell) || choices(cell) <= 2) {
-            assert_eq!(corridor::search(&view), minutes.into(), "{dungeon}");
+            assert_eq!(
+                corridor::search(&view, &mut Default::default()),
+                Ok(minutes.into()),
+                "{dungeon}"
+            );
         }
     }
+}
+
+#[test]
+fn detours_are_counted_wherever_they_lie_between_far_ends() {
+    let (mut dice, mut bitset, mut words) = (Dice::new(7), Default::default(), Vec::new());
+    let unlimited = DetourBudget { work: 1 << 40, memory: 1 << 40 };
+    let mut with_detours = 0;
+    for _ in 0..300 {
+        let size = Size::new(60 + dice.below(60), 4 + dice.below(4), dice.pick(&[5, 9, 70]));
+        let plain = Plain::rubble(&mut dice, size, 42);
+        let (dungeon, Some(minutes)) = (plain.dungeon(), plain.minutes()) else { continue };
+        let view = View::new(&dungeon, Machine::default());
+        with_detours += usize::from(minutes > view.west.distance(view.east) as u64);
+        let outcome = detours::search(&view, unlimited, &mut bitset, &mut words);
+        assert_eq!(outcome, Ok(Outcome::Found(minutes)), "{dungeon}");
+    }
+    assert!(with_detours > 100);
+}
+
+#[test]
+fn a_corridor_is_followed_both_ways_along_rows_of_several_vectors() {
+    let mut dice = Dice::new(8);
+    for _ in 0..200 {
+        let size = Size::new(1, 7, 500 + dice.below(1200));
+        let [start, exit] = [0, 6].map(|row| Position::new(0, row, dice.below(size.columns)));
+        let turn = |row: usize| if row % 4 == 1 { size.columns - 1 } else { 0 };
+        let is_open = |at: Position| at.row.is_multiple_of(2) || at.column == turn(at.row);
+        let dungeon = Dungeon::from_fn(size, start, exit, is_open).unwrap();
+        let minutes = 4 * (size.columns - 1) + 6 - start.column - exit.column;
+        for instructions in InstructionSet::all() {
+            let view = View::new(&dungeon, Machine { instructions, parallel: false });
+            let outcome = corridor::search(&view, &mut Default::default());
+            assert_eq!(outcome, Ok(Outcome::Found(minutes as u64)), "{size}");
+        }
+    }
+}
+
+#[test]
+fn a_corridor_across_rows_and_levels_stops_at_any_flaw() {
+    let (mut dice, mut bitsets) = (Dice::new(10), Default::default());
+    let mut concluded = 0;
+    for _ in 0..300 {
+        // It runs back and forth along one axis, and moves on along the columns at each turn.
+        let (axis, length) = (dice.below(2), 20 + dice.below(70));
+        let mut sides = [3, 3, 200 + dice.below(500)];
+        sides[axis] = length;
+        let size = Size::from_sides(sides);
+        let is_open = |at: Position| {
+            let turn = if at.column % 4 == 1 { length - 1 } else { 0 };
+            let at = at.coordinates();
+            at[1 - axis] == 1 && (at[2].is_multiple_of(2) || at[axis] == turn)
+        };
+        let mut cells: Vec<_> =
+            size.positions().map(|at| b"#."[usize::from(is_open(at))]).collect();
+        for _ in 0..dice.below(3) {
+            let flaw = dice.below(cells.len());
+            cells[flaw] ^= b'#' ^ b'.';
+        }
+        for end in *b"SE" {
+            let open: Vec<_> = (0..cells.len()).filter(|&at| cells[at] == b'.').collect();
+            cells[dice.pick(&open)] = end;
+        }
+        let plain = Plain { size, cells };
+        let (dungeon, expected) = (plain.dungeon(), Outcome::from(plain.minutes()));
+        for instructions in InstructionSet::all() {
+            let view = View::new(&dungeon, Machine { instructions, parallel: false });
+            let outcome = corridor::search(&view, &mut bitsets).unwrap();
+            assert!([expected, Outcome::GaveUp].contains(&outcome), "{outcome:?} for {dungeon}");
+            concluded += usize::from(outcome == expected);
+        }
+    }
+    assert!(concluded > 100 * InstructionSet::all().len());
+}
+
+#[test]
+fn the_fronts_of_a_dense_search_move_apart_in_long_dungeons() {
+    let (mut dice, mut memory, mut copy) = (Dice::new(9), Default::default(), Default::default());
+    let unlimited = DenseBudget { free_sweeps: 1 << 20, bytes_per_cell: 0 };
+    let long_in_levels = [[900, 5, 6], [300, 30, 30], [200, 6, 70], [1, 2000, 14], [1, 600, 200]];
+    let others = [[2, 900, 9], [11, 6, 901], [1, 14, 2000], [200, 100, 3]];
+    let mut escapes = 0;
+    for size in [&long_in_levels[..], &others].concat().repeat(8).into_iter().map(Size::from_sides)
+    {
+        let rock = if size.levels == 1 { 15 + dice.below(25) } else { 20 + dice.below(40) };
+        let plain = Plain::rubble(&mut dice, size, rock);
+        let (dungeon, minutes) = (plain.dungeon(), plain.minutes());
+        escapes += usize::from(minutes.is_some());
+        for instructions in InstructionSet::all() {
+            let view = View::new(&dungeon, Machine { instructions, parallel: false });
+            for view in [view, Turn::of(view.size).apply(&view, &mut copy).unwrap()] {
+                let outcome = dense::search(&view, unlimited, &mut memory);
+                assert_eq!(outcome, Ok(minutes.into()), "{size} as {}", view.size);
+            }
+        }
+    }
+    assert!((30..72).contains(&escapes), "{escapes}");
 }
 
 #[test]
@@ -255,29 +356,4 @@ fn a_flood_crosses_short_rows_in_a_few_passes() {
     let budget = FloodBudget { bytes: 64 * view.len(), spreading_passes: 1 };
     let outcome = flood::search(&view, [start, exit], budget, &mut Default::default());
     assert_eq!(outcome, Ok(Outcome::Trapped));
-}
-
-#[test]
-fn the_choice_of_kernels() {
-    let choose = |search, side, is_open: fn(Position) -> bool| {
-        let ends = (Position::new(0, 0, 0), Position::new(side - 1, side - 1, side - 1));
-        let dungeon =
-            Dungeon::from_fn(Size::new(side, side, side), ends.0, ends.1, is_open).unwrap();
-        let (policy, view) =
-            (Solver::with_search(search).policy, View::new(&dungeon, Machine::default()));
-        policy.choose(&view).kernels().map(|kernel| kernel.name).collect::<Vec<_>>().join(", ")
-    };
-    let corridors = |at: Position| at.level.is_multiple_of(2) && at.row.is_multiple_of(2);
-    assert_eq!(choose(Search::Auto, 30, |_| true), "straight, dense, maze");
-    assert_eq!(choose(Search::Bfs, 30, |_| true), "dense, maze");
-    assert_eq!(choose(Search::Bfs, 30, corridors), "maze");
-    assert_eq!(
-        choose(Search::Auto, 200, |_| true),
-        "straight, corridor, short flood, detours, flood"
-    );
-    assert_eq!(choose(Search::Auto, 60, |_| true), "straight, corridor, short flood, flood, dense");
-    assert_eq!(choose(Search::Bfs, 200, corridors), "maze");
-    let passages = |at: Position| at.level % 4 < 2 && at.row % 4 < 2;
-    assert_eq!(choose(Search::Bfs, 30, passages), "maze");
-    assert_eq!(choose(Search::Bfs, 200, passages), "");
 }

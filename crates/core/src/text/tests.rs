@@ -34,11 +34,13 @@ fn random_cases(dice: &mut Dice) -> Vec<Plain> {
         // A case of the same size as the one before it is held against that one's template.
         sizes.extend(vec![size; dice.pick(&[1, 1, 2])]);
     }
+    let shaft = Size::new(200 + dice.below(20), 1 + dice.below(3), 2 + dice.below(8));
     sizes.push(dice.pick(&[
         Size::new(1, 1, 2),
         Size::new(3, 5, 40),
         Size::new(2, 300, 1),
         Size::new(60, 2, 2),
+        shaft,
     ]));
     sizes.into_iter().map(|size| Plain::random(dice, size)).collect()
 }
@@ -101,6 +103,30 @@ fn every_style_gives_the_same_dungeons() {
             assert_eq!(is_valid, text == file(&cases, STYLES[0], &mut dice));
         }
     });
+}
+
+#[test]
+fn a_run_of_one_size_is_read_alike_with_its_template() {
+    let mut dice = Dice::new(5);
+    let sizes =
+        [[10, 10, 10], [1, 30, 56], [1, 30, 57], [30, 1, 30], [9, 70, 1], [150, 2, 3], [2, 9, 20]];
+    for size in sizes.map(Size::from_sides) {
+        for style in STYLES {
+            // A compact case between them leaves its layout in the reader's grid.
+            let cases = [size, size, Size::new(2, 2, 3), size, size, size]
+                .map(|size| Plain::random(&mut dice, size));
+            let mut text = file(&cases, style, &mut dice);
+            let mut items = read_every_way(&text, Form::Tolerant, &mut dice);
+            items.retain(|item| !matches!(item, TranscriptItem::Warning(_)));
+            assert_eq!(items, cases.map(|case| TranscriptItem::Case(case.dungeon())));
+            for _ in 0..4 {
+                mutate(&mut text, &mut dice);
+                for form in [Form::Tolerant, CANONICAL] {
+                    read_every_way(&text, form, &mut dice);
+                }
+            }
+        }
+    }
 }
 
 fn mutate(text: &mut Vec<u8>, dice: &mut Dice) {
@@ -249,4 +275,15 @@ fn headers_are_found_after_padded_lines() {
         ["1 1 2", "SE", ""].repeat(3).iter().map(|line| format!("{line:200}\n")).collect();
     let window = Window::whole(text.as_bytes());
     assert_eq!((window.first_header(1), window.last_header_after(0)), (Some(603), Some(1206)));
+}
+
+#[test]
+fn a_header_that_promises_too_much_hides_only_the_headers_within_its_promise() {
+    let last_header = |first: &str| {
+        let text = format!("{first}\nSE\n{}", "1 1 2\nSE\n".repeat(10));
+        Window::whole(text.as_bytes()).last_header_after(0)
+    };
+    assert_eq!(last_header("9 9 1"), Some(90));
+    assert_eq!(last_header("9 9 2"), None);
+    assert_eq!(last_header("9999 9999 9999"), None);
 }

@@ -9,12 +9,10 @@ use crate::search::kernel::View;
 use crate::vectors::{VECTOR, load};
 use crate::{Position, Size, bits};
 
-/// The bytes from an octant to the next. It is constant, so that one register addresses several,
-/// and no multiple of a page, so that they spread over the cache.
-pub(super) const STRIDE: usize = 8192 + 9 * VECTOR;
-
-/// The four octants of one colour, by the parities of level and row. The column's follows.
-pub(super) const GROUP: usize = 4 * STRIDE;
+/// The bytes from an octant to the next, for a small grid and for a large one. A constant lets one
+/// register address several. They are no multiples of a page, so that octants spread over the cache.
+pub(super) const SMALL: usize = (2 << 10) + 9 * VECTOR;
+pub(super) const LARGE: usize = (60 << 10) + 9 * VECTOR;
 
 /// The colour of a cell on a chessboard. Every move changes it.
 #[inline(always)]
@@ -35,10 +33,12 @@ pub(super) struct Octants {
     pub(super) longest_step: usize,
     /// The zeros before and after it, so that every step stays in bounds.
     pub(super) margin: usize,
+    /// [`SMALL`] or [`LARGE`].
+    pub(super) stride: usize,
 }
 
 impl Octants {
-    /// `None` if they do not fit in [`STRIDE`].
+    /// `None` if even [`LARGE`] is too little for them.
     #[inline(always)]
     pub(super) fn of(view: &View<'_>) -> Option<Self> {
         let row = view.row_step().div_ceil(2);
@@ -49,14 +49,22 @@ impl Octants {
         let len = used.next_multiple_of(VECTOR);
         let longest_step = if view.size.levels > 1 { level } else { row };
         let margin = longest_step.next_multiple_of(VECTOR);
-        (len + 2 * margin + VECTOR <= STRIDE).then_some(Self {
-            row,
-            level,
-            used,
-            len,
-            longest_step,
-            margin,
-        })
+        let stride = [SMALL, LARGE].into_iter().find(|&it| len + 2 * margin + VECTOR <= it)?;
+        Some(Self { row, level, used, len, longest_step, margin, stride })
+    }
+
+    /// The bytes before and after a group. They are never touched, but let the compiler see that any
+    /// step stays in bounds: none is this long, since an octant has a margin of one step on either side.
+    #[inline(always)]
+    pub(super) fn padding(self) -> usize {
+        self.stride.next_power_of_two() / 2
+    }
+
+    /// The bytes of a group: the four octants of one colour, by the parities of level and row. The
+    /// column's follows.
+    #[inline(always)]
+    pub(super) fn group(self) -> usize {
+        4 * self.stride + 2 * (self.padding() + VECTOR)
     }
 
     /// Where the octant of a cell begins in its group, and the cell's bit in that.
@@ -69,7 +77,7 @@ impl Octants {
 
     #[inline(always)]
     pub(super) fn begin(self, octant: usize) -> usize {
-        octant * STRIDE + self.margin
+        self.padding() + octant * self.stride + self.margin
     }
 
     /// Fills the groups of black and of white open cells. `rows` is scratch space.
@@ -81,9 +89,9 @@ impl Octants {
         [black, white]: [&mut [u8]; 2],
         rows: &mut [u8],
     ) {
-        let parts = &mut rows.as_chunks_mut().0[..OCTANTS];
+        let parts = &mut rows[..OCTANTS * 2 * self.stride];
         self.sort_rows(simd, view, parts);
-        for (octant, rows) in parts.iter().enumerate() {
+        for (octant, rows) in parts.chunks_exact(2 * self.stride).enumerate() {
             let first = Position::new(octant / 2, octant % 2, 0);
             let [even, odd] = if is_black(first) {
                 [&mut *black, &mut *white]
@@ -106,16 +114,19 @@ impl Octants {
 
     /// Sorts the rows by the parities of level and row. They get twice the steps of an octant.
     #[inline(always)]
-    fn sort_rows<S: Simd>(self, simd: S, view: &View<'_>, parts: &mut [[u8; 2 * STRIDE]]) {
+    fn sort_rows<S: Simd>(self, simd: S, view: &View<'_>, parts: &mut [u8]) {
         let Size { levels, rows, .. } = view.size;
         let step = view.row_step();
+        let part = 2 * self.stride;
         for vector in 0..2 * self.len / VECTOR {
-            parts.iter_mut().for_each(|part| part.as_chunks_mut().0[vector] = [0; VECTOR]);
+            for part in parts.chunks_exact_mut(part) {
+                part.as_chunks_mut().0[vector] = [0; VECTOR];
+            }
         }
         // What is stored after the rows at hand is zeros, and falls on rows that are still to come.
         for level in 0..levels {
             let from = &view.open[level * view.level_step()..];
-            let [even, odd] = &mut parts.as_chunks_mut().0[level % 2];
+            let (even, odd) = parts[level % 2 * 2 * part..][..2 * part].split_at_mut(part);
             let [even, odd] =
                 [&mut even[level / 2 * 2 * self.level..], &mut odd[level / 2 * 2 * self.level..]];
             if matches!(step, 1 | 2 | 4) {

@@ -5,9 +5,9 @@
 
 use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 
-use crate::Position;
 use crate::search::kernel::View;
 use crate::vectors::VECTOR;
+use crate::{Position, Size};
 
 /// Where the nodes are in the dungeon and in the map. Bits 0 to 5 of a node's byte are west, east,
 /// north, south, up and down.
@@ -28,8 +28,10 @@ impl Map {
             (view.layout.row, view.layout.level, view.size.levels);
         if lattice.is_some() {
             row /= if has_long_rows(view) { 2 } else { 1 };
-            // An odd number of cache lines spreads the levels over the cache.
-            level = ((view.size.rows.div_ceil(2) * row).div_ceil(64) | 1) * 64;
+            if !has_short_levels(view) {
+                // An odd number of cache lines spreads the levels over the cache.
+                level = ((view.size.rows.div_ceil(2) * row).div_ceil(64) | 1) * 64;
+            }
             levels = levels.div_ceil(2);
         }
         Self { lattice, steps: [1, row, level], len: levels * level + 8 * VECTOR }
@@ -68,12 +70,19 @@ impl Map {
             }
             return;
         };
-        let rows_at_once = if has_long_rows(view) { 1 } else { view.size.rows - first.row };
-        for level in (first.level..view.size.levels).step_by(2) {
-            for row in (first.row..view.size.rows).step_by(rows_at_once + 1) {
+        let Size { levels, rows, .. } = view.size;
+        let (levels_at_once, rows_at_once, bytes) = if has_long_rows(view) {
+            (2, 2, view.row_step())
+        } else if has_short_levels(view) {
+            (levels, rows, (levels - first.level) * view.level_step())
+        } else {
+            (2, rows, (rows - first.row) * view.row_step())
+        };
+        for level in (first.level..levels).step_by(levels_at_once) {
+            for row in (first.row..rows).step_by(rows_at_once) {
                 let from = level * view.level_step() + row * view.row_step();
                 let to = level / 2 * self.steps[2] + row / 2 * self.steps[1];
-                for at in (0..rows_at_once * view.row_step()).step_by(VECTOR) {
+                for at in (0..bytes).step_by(VECTOR) {
                     let [even, odd] = pairs_of_ways::<S, 2>(simd, view, from + at);
                     let bytes = to_bytes(if first.column == 0 { even } else { odd });
                     let room = ways[to + 4 * at..][..4 * VECTOR].as_chunks_mut().0;
@@ -90,6 +99,12 @@ impl Map {
 #[inline(always)]
 fn has_long_rows(view: &View<'_>) -> bool {
     view.row_step() >= VECTOR / 2
+}
+
+/// Short levels, in turn, are drawn with the levels between them.
+#[inline(always)]
+fn has_short_levels(view: &View<'_>) -> bool {
+    view.level_step() < VECTOR / 2
 }
 
 /// For the even and for the odd columns of the vector at byte `at`, and for each axis, two bits a

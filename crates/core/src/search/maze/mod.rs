@@ -8,7 +8,7 @@ mod map;
 mod walk;
 
 use map::Map;
-use walk::{Entry, MARKS, Onward, Walk, first_entry};
+use walk::{Entry, MARKS, MOST_NODES, Onward, Walk, first_entry};
 
 use super::kernel::{KernelResult, Outcome, View};
 use crate::memory::{Buffer, lengthen};
@@ -20,8 +20,10 @@ use crate::{Move, bits};
 pub(super) struct MazeBudget {
     /// The bytes of the map.
     pub(super) memory: usize,
-    /// The nodes in the queue. A lattice may have many times more.
+    /// The nodes in the queue...
     pub(super) width: usize,
+    /// ...and in that of a lattice.
+    pub(super) lattice_width: usize,
 }
 
 #[derive(Debug, Default)]
@@ -39,7 +41,7 @@ impl MazeSearch {
         ways: &mut Buffer,
     ) -> KernelResult {
         let map = Map::new(view, vectorised!(view.machine, _ => lattice::first_node(view, ways))?);
-        if map.len > budget.memory {
+        if map.len > budget.memory.min(MOST_NODES) {
             return Ok(Outcome::GaveUp);
         }
         ways.reuse(map.len)?;
@@ -65,11 +67,7 @@ impl MazeSearch {
                 neighbours.filter_map(|cell| map.index(cell)).for_each(push);
             }
         }
-        // A tile holds few nodes of a lattice, so there only the memory of the queue sets a limit.
-        let widest = match map.lattice {
-            Some(_) => budget.width.saturating_mul(8 + map.len / (128 << 10)),
-            None => budget.width,
-        };
+        let widest = if map.lattice.is_some() { budget.lattice_width } else { budget.width };
         let walk = Walk { ways, onward, queue, len, widest };
         Ok(match vectorised!(view.machine, simd => walk.meet(simd, &map))? {
             Outcome::Found(steps) => Outcome::Found(first_moves + map.stride() as u64 * steps),

@@ -1,13 +1,16 @@
 //! The breadth-first search of a [map](super::map), from both ends in one queue.
 //!
 //! Visiting a node is one load, and a table queues all its onward neighbours with one store. A node
-//! may be queued more than once, but leads on only the first time. The sides' fronts alternate in
-//! the queue, so each change of side is a step. That leaves no branch to mispredict.
+//! may be queued more than once, but leads on only the first time. An entry carries its own
+//! distance, so no loop ends with a front. That leaves no branch to mispredict.
 //!
 //! In a wide passage most cells would be queued twice or more. So, as in jump point search, a route
 //! does not turn on to an earlier axis if it could have taken that way one cell before. No distance
 //! is lost by that. Of the moves by which shortest routes enter a cell, take one on the latest axis.
 //! If it were refused, it could be swapped with the move before it, which is on a later axis still.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*, u64x4};
 
@@ -30,12 +33,24 @@ const RUN: u64 = 3;
 /// A larger map than this does not fit in the second-level cache.
 const CACHED_BYTES: usize = 1 << 20;
 
-/// A queued node: its index, above a byte with the other side's mark and the ways that it may take.
+/// A queued node. From the top: 32 bits of its index, 24 of its depth, and a byte with the other
+/// side's mark and the ways that it may take. The depth counts from the head of the queue as the
+/// stretch began.
 pub(super) type Entry = u64;
+
+/// The most nodes that entries can tell apart.
+pub(super) const MOST_NODES: usize = u32::MAX as usize;
+
+/// One step of depth, and all its bits.
+const DEEPER: Entry = 1 << 8;
+const DEPTH: Entry = (1 << 32) - DEEPER;
+
+/// A stretch queues no more entries than this, so that no depth overflows.
+const LONGEST_STRETCH: usize = 1 << 23;
 
 #[inline(always)]
 fn entry(node: usize, byte: u8) -> Entry {
-    (node as Entry) << 8 | Entry::from(byte)
+    (node as Entry) << 32 | Entry::from(byte)
 }
 
 /// The entry with which a side begins.
@@ -74,7 +89,7 @@ impl Onward {
     pub(super) fn new(steps: [usize; 3]) -> Self {
         let by_way = std::array::from_fn(|way| {
             let step = if way % 2 == 0 { steps[way / 2].wrapping_neg() } else { steps[way / 2] };
-            entry(step, WAYS ^ 1 << (way ^ 1))
+            entry(step, WAYS ^ 1 << (way ^ 1)) + DEEPER
         });
         Self { entries: table(by_way), steps }
     }
@@ -106,55 +121,34 @@ impl Walk<'_> {
     #[inline(always)]
     fn run<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(self, simd: S) -> KernelResult {
         let Self { ways, onward, queue, len: mut tail, widest } = self;
-        // The fronts begun after the first. The second, too, is where a side begins.
-        let (mut fronts, mut previous) = (0, queue[0]);
+        // The steps of both sides that the depths in the queue leave out.
+        let mut steps = 0;
         // A side with nothing queued has seen all that it can, and has not met the other.
-        while queue[..tail].iter().fold(WAYS, |marks, &entry| marks | entry as u8) == u8::MAX {
+        while queue[..tail].iter().fold(0, |marks, entry| marks | entry) as u8 | WAYS == u8::MAX {
             if tail > widest {
                 return Ok(Outcome::GaveUp);
             }
-            let len = STRETCH.max(8 * tail) + 8;
+            let len = tail + (8 * tail).clamp(STRETCH, LONGEST_STRETCH);
             lengthen(queue, len)?;
             let queue = &mut queue[..len];
-            let (mut head, last) = (0, queue.len().checked_sub(8).expect("room for a row"));
-            while tail <= last
-                && let Some(&queued) = queue[..tail].get(head)
-            {
-                let node = (queued >> 8) as usize;
-                if PREFETCHES {
-                    for step in &onward.steps[1..] {
-                        prefetch(ways, node.wrapping_sub(*step));
-                        prefetch(ways, node + step);
-                    }
+            let left = match visit::<S, PRUNES, PREFETCHES>(simd, ways, onward, queue, tail) {
+                Continue(left) => left,
+                // At each depth the first side goes first, so it meets the other a step sooner.
+                Break(entry) => {
+                    let is_first_side = entry as u8 & MARKS[1] != 0;
+                    let depth = (entry & DEPTH) / DEEPER;
+                    return Ok(Outcome::Found(steps + 2 * depth - u64::from(is_first_side)));
                 }
-                fronts += (queued ^ previous) >> 6 & 1;
-                previous = queued;
-                let byte = std::mem::replace(&mut ways[node], !(queued as u8 | WAYS));
-                let exits = usize::from(byte & queued as u8);
-                // Only the other side's mark takes it past the table.
-                let Some(steps) = onward.entries.get(exits) else {
-                    return Ok(Outcome::Found(fronts - 1));
-                };
-                let (count, room) = (exits.count_ones() as usize, &mut queue[tail..][..8]);
-                for lane in [0, 4] {
-                    let lanes = |row: &[Entry; 8]| u64x4::from_slice(simd, &row[lane..lane + 4]);
-                    let mut entries = lanes(steps) + (queued & !Entry::from(WAYS));
-                    if PRUNES {
-                        entries &= !(lanes(&EARLIER[exits]) & Entry::from(byte));
-                    }
-                    entries.store_slice(&mut room[lane..lane + 4]);
-                    if count <= 4 {
-                        break;
-                    }
-                }
-                (head, tail) = (head + 1, tail + count);
-            }
-            queue.copy_within(head..tail, 0);
-            tail -= head;
+            };
+            tail = left.len();
+            let depth = queue[left.start] & DEPTH;
+            steps += 2 * (depth / DEEPER);
+            queue.copy_within(left, 0);
+            queue[..tail].iter_mut().for_each(|entry| *entry = entry.wrapping_sub(depth));
             if let [first, second] = &mut queue[..tail]
                 && (*first ^ *second) as u8 > WAYS
             {
-                fronts +=
+                steps +=
                     follow_corridor(first, ways, onward) + follow_corridor(second, ways, onward);
             }
         }
@@ -162,21 +156,63 @@ impl Walk<'_> {
     }
 }
 
+/// Visits the entries of a queue that ends at `tail`, until it is empty or out of room. Gives the
+/// entries that are left, or breaks with one whose node the other side has visited.
+#[inline(always)]
+fn visit<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(
+    simd: S,
+    ways: &mut [u8],
+    onward: &Onward,
+    queue: &mut [Entry],
+    mut tail: usize,
+) -> ControlFlow<Entry, Range<usize>> {
+    let mut head = 0;
+    let last = queue.len().checked_sub(8).expect("room for a row");
+    while tail <= last && head < tail {
+        let queued = queue[head];
+        let node = (queued >> 32) as usize;
+        if PREFETCHES {
+            for step in &onward.steps[1..] {
+                prefetch(ways, node.wrapping_sub(*step));
+                prefetch(ways, node + step);
+            }
+        }
+        let byte = std::mem::replace(&mut ways[node], !(queued as u8 | WAYS));
+        let exits = usize::from(byte & queued as u8);
+        // Only the other side's mark takes it past the table.
+        let Some(steps) = onward.entries.get(exits) else { return Break(queued) };
+        let (count, room) = (exits.count_ones() as usize, &mut queue[tail..tail + 8]);
+        for lane in [0, 4] {
+            let lanes = |row: &[Entry; 8]| u64x4::from_slice(simd, &row[lane..lane + 4]);
+            let mut entries = lanes(steps) + (queued & !Entry::from(WAYS));
+            if PRUNES {
+                entries &= !(lanes(&EARLIER[exits]) & Entry::from(byte));
+            }
+            entries.store_slice(&mut room[lane..lane + 4]);
+            if count <= 4 {
+                break;
+            }
+        }
+        (head, tail) = (head + 1, tail + count);
+    }
+    Continue(head..tail)
+}
+
 /// Moves a side's only entry on for as long as nobody has been there, it has one way on, and it
-/// seldom turns. Returns the steps that this took.
+/// seldom turns. Returns the steps that this took, which the entry's depth leaves out.
 #[inline(always)]
 fn follow_corridor(front: &mut Entry, ways: &mut [u8], onward: &Onward) -> u64 {
-    let (mut node, mut allowed) = ((*front >> 8) as usize, *front as u8 & WAYS);
+    let (mut node, mut allowed) = ((*front >> 32) as usize, *front as u8 & WAYS);
     let mark = !(*front as u8 | WAYS);
     let (mut steps, mut runs) = (0, 0);
     loop {
         let exit = ways[node] & allowed;
         if !exit.is_power_of_two() || RUN * runs > RUN + steps {
-            *front = entry(node, !(mark | WAYS) | allowed);
+            *front = entry(node, !(mark | WAYS) | allowed) | *front & DEPTH;
             return steps;
         }
         let next = onward.entries[usize::from(exit)][0];
-        let step = (next.cast_signed() >> 8) as isize;
+        let step = (next.cast_signed() >> 32) as isize;
         allowed = next as u8;
         // Within a straight run the next node does not depend on this one's byte. Nobody can enter
         // it but by its first node or its last, so only those are marked.

@@ -8,9 +8,8 @@
 use super::fronts::Fronts;
 use super::moves::Moves;
 use super::unseen::Unseen;
+use crate::prefetch::prefetch;
 use crate::{OutOfMemory, Position};
-
-const PREFETCH_ENTRIES: usize = 8;
 
 /// The moves of one side, along the columns, the rows and the levels.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +87,7 @@ impl Heading {
         let [tiles, masks] = [&mut fronts.tiles[..], &mut fronts.masks[..]];
         let [a, b, c] = self.back;
         for entry in front.clone() {
+            prefetch_targets(unseen, self.back, tiles, entry);
             let (tile, mask) = (tiles[entry], masks[entry]);
             let own = (tile, a.within(mask) | b.within(mask) | c.within(mask));
             let targets = [own, a.out_of(tile, mask), b.out_of(tile, mask), c.out_of(tile, mask)];
@@ -117,11 +117,7 @@ impl Heading {
             let [tiles, masks] = [&mut fronts.tiles[..], &mut fronts.masks[..]];
             head = tail;
             for entry in queued {
-                if unseen.is_worth_prefetching()
-                    && let Some(&soon) = tiles.get(entry + PREFETCH_ENTRIES)
-                {
-                    unseen.prefetch(soon as usize);
-                }
+                prefetch_targets(unseen, self.forward, tiles, entry);
                 let tile = tiles[entry];
                 let open = unseen.here[tile as usize].get();
                 let grow =
@@ -143,6 +139,18 @@ impl Heading {
             }
         }
         Ok(Some(end))
+    }
+}
+
+/// Asks for a later entry's tile and those that these moves enter. The next along the columns mostly
+/// shares its cache line.
+#[inline(always)]
+fn prefetch_targets(unseen: &Unseen<'_>, ways: [Way; 3], tiles: &[u64], entry: usize) {
+    let [_, by_row, by_level] = ways;
+    if let Some(soon) = unseen.tile_to_prefetch(tiles, entry) {
+        for stride in [0, by_row.stride, by_level.stride] {
+            prefetch(unseen.here, soon.wrapping_add(stride as usize));
+        }
     }
 }
 

@@ -28,6 +28,8 @@ use tiling::{Cells, Tiling};
 pub(super) struct Rounds {
     /// The work of a side after which each gets a thread of its own.
     pub(super) work_alone: usize,
+    /// The most work of a round on one thread. Little keeps the fronts in the cache.
+    pub(super) work_in_turn: usize,
     /// The work of a round on two threads...
     pub(super) work: usize,
     /// ...unless a wide front needs more for this many minutes.
@@ -176,7 +178,7 @@ impl Sides<'_> {
                 one.and(other)?;
             } else {
                 let side = if west.work <= east.work { west } else { east };
-                side.advance(machine, (done / 8 + 32).min(rounds.work))?;
+                side.advance(machine, (done / 8 + 32).min(rounds.work_in_turn))?;
             }
         }
     }

@@ -16,9 +16,6 @@ pub(super) const NARROW: usize = 12;
 /// The cells of narrow fronts that are moved on in one go.
 const STRETCH: usize = 254;
 
-/// How far ahead in a wide front tiles are prefetched.
-const PREFETCH_ENTRIES: usize = 8;
-
 /// Writes an entry for each tile in which these cells have unseen neighbours, and returns how many.
 #[inline(always)]
 fn spread<S: Simd>(
@@ -60,10 +57,8 @@ pub(super) fn step_wide<S: Simd>(
         [&mut next_tiles[..8 * front.len()], &mut next_masks[..8 * front.len()]];
     let mut count = 0;
     for (entry, (&tile, &mask)) in tiles.iter().zip(&*masks).enumerate() {
-        if unseen.is_worth_prefetching()
-            && let Some(&soon) = tiles.get(entry + PREFETCH_ENTRIES)
-        {
-            unseen.prefetch(soon as usize);
+        if let Some(soon) = unseen.tile_to_prefetch(tiles, entry) {
+            unseen.prefetch(soon);
         }
         count += spread(
             simd,

@@ -8,6 +8,9 @@ use crate::prefetch::prefetch;
 /// More tiles than this do not fit in the second-level cache.
 const CACHED_TILES: usize = 1 << 16;
 
+/// How far ahead in a wide front tiles are prefetched.
+const PREFETCH_ENTRIES: usize = 8;
+
 /// The unseen cells, and the same moved by a tile along each axis. All have one length, so that
 /// one check of a tile's number serves for them all.
 pub(super) struct Unseen<'a> {
@@ -49,6 +52,15 @@ impl<'a> Unseen<'a> {
     #[inline(always)]
     pub(super) fn is_worth_prefetching(&self) -> bool {
         self.here.len() > CACHED_TILES
+    }
+
+    /// The tile of a later entry, unless all tiles stay in the cache.
+    #[inline(always)]
+    pub(super) fn tile_to_prefetch(&self, tiles: &[u64], entry: usize) -> Option<usize> {
+        if !self.is_worth_prefetching() {
+            return None;
+        }
+        tiles.get(entry + PREFETCH_ENTRIES).map(|&tile| tile as usize)
     }
 
     /// Asks for the tiles two steps from one, for a front that is too short to look ahead in.

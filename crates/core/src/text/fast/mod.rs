@@ -3,16 +3,17 @@
 
 mod bands;
 mod classify;
-mod compact;
 mod plain;
 mod rows;
 mod short;
 mod spacing;
+mod template;
+mod templates;
 
 pub(crate) use classify::open_cells;
-pub(super) use compact::Templates;
 pub(super) use rows::{Ends, RowReader};
 pub(super) use spacing::{Gap, Spacing};
+pub(super) use templates::Templates;
 
 use super::Form;
 use crate::Size;

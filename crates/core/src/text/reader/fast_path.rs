@@ -16,8 +16,8 @@ const FEW_ROWS: usize = 4;
 
 impl Reader {
     /// Takes a whole small case that fits a template, up to the next header, or nothing.
-    pub(super) fn try_compact_case(&mut self, window: &Window<'_>) -> bool {
-        vectorised!(self.rules.machine, simd => self.take_compact_case(simd, window).is_some())
+    pub(super) fn try_template(&mut self, window: &Window<'_>) -> bool {
+        vectorised!(self.rules.machine, simd => self.take_by_template(simd, window).is_some())
     }
 
     /// Makes a template for the case that comes next, or none.
@@ -52,7 +52,7 @@ impl Reader {
     }
 
     #[inline(always)]
-    fn take_compact_case<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> Option<()> {
+    fn take_by_template<S: Simd>(&mut self, simd: S, window: &Window<'_>) -> Option<()> {
         let extent = self.templates.read(simd, self.rest(window), &mut self.partial.dungeon)?;
         if extent.bytes >= self.left(window) {
             return None;

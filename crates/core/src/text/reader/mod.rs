@@ -165,17 +165,14 @@ impl Reader {
     #[inline]
     pub fn next(&mut self, window: &Window<'_>) -> ReadEvent {
         // Small cases come by the million, so they have a path of their own.
-        if self.is_at_header() && self.try_compact_case(window) {
+        if self.is_at_header() && self.try_template(window) {
             return ReadEvent::Case;
         }
         self.read_on(window)
     }
 
     fn read_on(&mut self, window: &Window<'_>) -> ReadEvent {
-        if self.is_at_header()
-            && self.try_learning_template(window)
-            && self.try_compact_case(window)
-        {
+        if self.is_at_header() && self.try_learning_template(window) && self.try_template(window) {
             return ReadEvent::Case;
         }
         loop {

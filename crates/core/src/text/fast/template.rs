@@ -1,39 +1,25 @@
-//! Reading a small case in one go, without a loop over its rows.
+//! Reading a small case in one go, without looking at its spacing again.
 //!
 //! A template is the text of a case of some size in which every cell is open. A case that differs
 //! from it only by `#` in the places of cells, and by one start and one exit, is sound. The mask of
-//! its open cells is then its grid, in the compact layout.
+//! its open cells is then its grid in the compact layout, or is copied to the padded one.
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, prelude::*, u8x64};
 
-use super::{Gap, PREFETCH_BYTES, Spacing, open_cells, read_header};
-use crate::layout::{COMPACT_WORDS, Layout, SLACK};
+use super::{Gap, PREFETCH_BYTES, Spacing, open_cells};
+use crate::layout::{COMPACT_WORDS, Layout, SLACK, TEXT_COLUMNS};
 use crate::prefetch::prefetch;
-use crate::text::{Form, Rules, Window};
+use crate::text::{Form, Window};
 use crate::{Dungeon, Position, Size};
 
 /// The most bytes in a header with its gap, and in the rest of a case.
 const HEAD_BYTES: usize = 16;
-const BODY_BYTES: usize = 64 * COMPACT_WORDS;
+pub(super) const BODY_BYTES: usize = 2048;
 
-/// The text that must be at hand: any case that fits, and the first digit of the next.
-type CaseText = [u8; HEAD_BYTES + BODY_BYTES + 1];
-
-/// Making a template costs as much as reading several cases without one, which is lost where sizes
-/// seldom recur. So after the first few, one is made only for every so many cases that lack theirs.
-const FREE_TEMPLATES: u64 = 128;
-const MISSES_PER_TEMPLATE: u64 = 8;
-
-/// The latest template for each size.
-#[derive(Debug, Default)]
-pub(in crate::text) struct Templates {
-    slots: Vec<Option<Box<Template>>>,
-    /// The small cases that found no template, and the tries to make one.
-    misses: u64,
-    made: u64,
-}
+/// The least text that must be at hand: any compact case, and the first digit of the next.
+pub(super) type CaseText = [u8; HEAD_BYTES + 64 * COMPACT_WORDS + 1];
 
 /// The extent of a case in its text, from its header to the next.
 #[derive(Clone, Copy, Debug)]
@@ -45,21 +31,19 @@ pub(in crate::text) struct CaseExtent {
 }
 
 #[derive(Debug)]
-#[repr(C, align(64))]
-struct Template {
+pub(super) struct Template {
     /// The header with its gap, and a mask of their bytes.
     head: u128,
     head_mask: u128,
     head_len: usize,
-    /// The blocks that the body and the grid need.
-    block_count: usize,
     extent: CaseExtent,
     size: Size,
+    /// That of the text.
     layout: Layout,
     /// The bit that makes a letter lower case, if `s` and `e` are ends too.
     case_bit: u8,
-    /// The body, up to the next header.
-    blocks: [TemplateBlock; COMPACT_WORDS],
+    /// The body, up to the next header. A compact case has 2, 4 or [`COMPACT_WORDS`].
+    blocks: Vec<TemplateBlock>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,68 +54,12 @@ struct TemplateBlock {
     cells: u64,
 }
 
-impl Templates {
-    /// Reads the case that `text` begins with into `dungeon`, if it fits the template for its size
-    /// and a header follows.
-    #[inline(always)]
-    pub(in crate::text) fn read<S: Simd>(
-        &self,
-        simd: S,
-        text: &[u8],
-        dungeon: &mut Dungeon,
-    ) -> Option<CaseExtent> {
-        let text: &CaseText = text.first_chunk()?;
-        // The header is checked against the template, so any guess at the size is safe.
-        let size = match *text {
-            [levels, b' ', rows, b' ', columns, ..=b' ', ..] => {
-                Size::from_sides([levels, rows, columns].map(|digit| usize::from(digit & 0x0f)))
-            }
-            _ => read_header(text, Form::Tolerant)?.0,
-        };
-        let template = self.slots.get(slot(size)?)?.as_ref()?;
-        template.read(simd, text, dungeon)?;
-        Some(template.extent)
-    }
-
-    /// Makes a template from the case that `text` begins with, if it is small and that is worth it.
-    #[inline(always)]
-    pub(in crate::text) fn learn<S: Simd>(
-        &mut self,
-        simd: S,
-        text: &[u8],
-        rules: &Rules,
-    ) -> Option<()> {
-        let (size, header_len) = read_header(text, rules.form)?;
-        let slot = slot(size).filter(|_| rules.allow(size))?;
-        self.misses += 1;
-        if self.made > FREE_TEMPLATES + self.misses / MISSES_PER_TEMPLATE {
-            return None;
-        }
-        self.made += 1;
-        let template = Template::new(simd, text.first_chunk()?, size, header_len, rules.form)?;
-        if self.slots.len() <= slot {
-            self.slots.resize_with(slot + 1, || None);
-        }
-        self.slots[slot] = Some(Box::new(template));
-        Some(())
-    }
-}
-
-/// Where the template of a size is kept, unless it is too large for one. Sizes with sides up to 16
-/// have a slot each.
-#[inline(always)]
-fn slot(size: Size) -> Option<usize> {
-    let Size { levels, rows, columns } = size;
-    (levels * rows * (columns + 1) <= BODY_BYTES)
-        .then_some((levels * 256 + rows * 16 + columns) % 4096)
-}
-
 impl Template {
     /// The template with the spacing that `text` begins with, if such a case is small enough.
     #[inline(always)]
-    fn new<S: Simd>(
+    pub(super) fn new<S: Simd>(
         simd: S,
-        text: &CaseText,
+        text: &[u8],
         size: Size,
         header_len: usize,
         form: Form,
@@ -146,13 +74,17 @@ impl Template {
         let last_row = Position::new(size.levels - 1, size.rows - 1, 0);
         let last_gap = gap_at(head_len + spacing.offset(last_row) + size.columns, Gap::EMPTY_LINE)?;
         let body_len = spacing.offset(last_row) + size.columns + last_gap.bytes.len();
-        let layout = Layout::compact(size, spacing.row_step, spacing.level_step)?;
-        if head_len > HEAD_BYTES || body_len > BODY_BYTES || spacing.cell_step != 1 {
+        let layout = Layout::of_text(size, spacing.row_step, spacing.level_step);
+        if head_len > HEAD_BYTES
+            || body_len > BODY_BYTES
+            || size.columns > TEXT_COLUMNS
+            || spacing.cell_step != 1
+        {
             return None;
         }
 
         // Write the first level, copy it to the others, and end with the last gap.
-        let mut body = [b'.'; BODY_BYTES];
+        let mut body = vec![b'.'; body_len.max(size.levels * spacing.level_step)];
         let mut put = |gap: Gap<'_>, row| {
             body[spacing.offset(row) + size.columns..][..gap.bytes.len()]
                 .copy_from_slice(gap.bytes);
@@ -164,7 +96,11 @@ impl Template {
         }
         body[body_len - last_gap.bytes.len()..body_len].copy_from_slice(last_gap.bytes);
 
-        let mut blocks = [TemplateBlock { text: [0; 64], spaces: 0, cells: 0 }; COMPACT_WORDS];
+        let block_count = match body.len().div_ceil(64) {
+            count @ ..=COMPACT_WORDS if layout.is_compact => count.next_power_of_two().max(2),
+            count => count,
+        };
+        let mut blocks = vec![TemplateBlock { text: [0; 64], spaces: 0, cells: 0 }; block_count];
         for (block, text) in blocks.iter_mut().zip(body[..body_len].chunks(64)) {
             block.text[..text.len()].copy_from_slice(text);
             (block.cells, block.spaces) = open_cells(simd, &block.text, text.len());
@@ -176,7 +112,6 @@ impl Template {
             head: u128::from_le_bytes(*text.first_chunk()?) & head_mask,
             head_mask,
             head_len,
-            block_count: body_len.div_ceil(64).max(layout.compact_words(size)),
             extent: CaseExtent { bytes: head_len + body_len, lines, indent: last_gap.indent },
             size,
             layout,
@@ -187,31 +122,41 @@ impl Template {
 
     /// Sets `dungeon`, if `text` fits this template.
     #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, text: &CaseText, dungeon: &mut Dungeon) -> Option<()> {
+    pub(super) fn read<S: Simd>(
+        &self,
+        simd: S,
+        text: &[u8],
+        dungeon: &mut Dungeon,
+    ) -> Option<CaseExtent> {
         let head = u128::from_le_bytes(*text.first_chunk()?);
         if head & self.head_mask != self.head || !text.get(self.extent.bytes)?.is_ascii_digit() {
             return None;
         }
-        let body = text.get(self.head_len..)?.first_chunk()?;
+        let body = text.get(self.head_len..)?;
         // A loop of fixed length has no branch to mispredict.
-        if self.block_count <= 2 {
-            return self.read_body::<S, 2>(simd, body, dungeon);
+        if self.layout.is_compact & (self.blocks.len() == 2) {
+            self.read_compact::<S, 2>(simd, body, dungeon)?;
+        } else {
+            // A function of its own, so that the smallest cases do not pay for its stack frame.
+            simd.vectorize(
+                #[inline(always)]
+                || match (self.layout.is_compact, self.blocks.len()) {
+                    (true, 4) => self.read_compact::<S, 4>(simd, body, dungeon),
+                    (true, COMPACT_WORDS) => {
+                        self.read_compact::<S, COMPACT_WORDS>(simd, body, dungeon)
+                    }
+                    _ => self.read_padded(simd, body, dungeon),
+                },
+            )?;
         }
-        // A function of its own, so that the smallest cases do not pay for its stack frame.
-        simd.vectorize(
-            #[inline(always)]
-            || match self.block_count {
-                ..=4 => self.read_body::<S, 4>(simd, body, dungeon),
-                _ => self.read_body::<S, COMPACT_WORDS>(simd, body, dungeon),
-            },
-        )
+        Some(self.extent)
     }
 
     #[inline(always)]
-    fn read_body<S: Simd, const BLOCKS: usize>(
+    fn read_compact<S: Simd, const BLOCKS: usize>(
         &self,
         simd: S,
-        body: &[u8; BODY_BYTES],
+        body: &[u8],
         dungeon: &mut Dungeon,
     ) -> Option<()> {
         if !dungeon.grid.layout.is_compact {
@@ -221,18 +166,41 @@ impl Template {
         dungeon.grid.layout = self.layout;
         let grid = dungeon.grid.bits.first_chunk_mut::<{ 8 * COMPACT_WORDS }>()?;
         grid[8 * BLOCKS..].fill(0);
+        [dungeon.start, dungeon.exit] = self.compare(simd, BLOCKS, body, grid)?;
+        Some(())
+    }
+
+    #[inline(always)]
+    fn read_padded<S: Simd>(&self, simd: S, body: &[u8], dungeon: &mut Dungeon) -> Option<()> {
+        let mut open = [0; BODY_BYTES / 8 + SLACK];
+        let ends = self.compare(simd, self.blocks.len(), body, &mut open)?;
+        dungeon.set_from_text_layout(self.size, self.layout, &open, ends).ok()
+    }
+
+    /// Holds `body` against the blocks, which are `count`, and sets a bit in `open` for each open
+    /// cell. If it fits, returns the offsets of the start and the exit.
+    #[inline(always)]
+    fn compare<S: Simd>(
+        &self,
+        simd: S,
+        count: usize,
+        body: &[u8],
+        open: &mut [u8],
+    ) -> Option<[usize; 2]> {
+        let (blocks, body) = (self.blocks.get(..count)?, body.get(..64 * count)?);
+        let words = open.as_chunks_mut().0.get_mut(..count)?;
 
         // A letter is a cell that is neither `#` nor `.`. There must be two, the first and the last.
         let mut letter_count = 0;
         let mut first = usize::MAX;
         let mut last = 0;
         let mut wrong_spaces = 0;
-        for (index, block) in self.blocks[..BLOCKS].iter().enumerate() {
-            prefetch(body, 64 * index + PREFETCH_BYTES);
-            let text = u8x64::from_slice(simd, &body[64 * index..][..64]);
+        for (index, (block, text)) in blocks.iter().zip(body.as_chunks::<64>().0).enumerate() {
+            prefetch(text, PREFETCH_BYTES);
+            let text = u8x64::from_slice(simd, text);
             let differs = !text.simd_eq(u8x64::from_slice(simd, &block.text)).to_bitmask();
             let open = block.cells & !text.simd_eq(b'#').to_bitmask();
-            grid[8 * index..][..8].copy_from_slice(&open.to_le_bytes());
+            words[index] = open.to_le_bytes();
             wrong_spaces |= block.spaces & differs;
 
             let letters = open & differs;
@@ -242,10 +210,10 @@ impl Template {
             first = first.min(select_unpredictable(letters == 0, usize::MAX, lowest));
             last = select_unpredictable(letters == 0, last, highest);
         }
-        let letters = [first, last].map(|at| body[at % BODY_BYTES] & !self.case_bit);
-        dungeon.start = select_unpredictable(letters[0] == b'S', first, last);
-        dungeon.exit = first ^ last ^ dungeon.start;
+        let letters = [body.get(first)? & !self.case_bit, body.get(last)? & !self.case_bit];
+        let start = select_unpredictable(letters[0] == b'S', first, last);
         let are_ends = (letters == *b"SE") | (letters == *b"ES");
-        ((wrong_spaces == 0) & (letter_count == 2) & are_ends).then_some(())
+        ((wrong_spaces == 0) & (letter_count == 2) & are_ends)
+            .then_some([start, first ^ last ^ start])
     }
 }
