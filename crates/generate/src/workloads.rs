@@ -72,6 +72,7 @@ impl Workload {
         workload("big-snake", Snake, "401x401x401", None, 1),
         workload("big-spiral", Spiral, "401x401x401", None, 1),
         workload("big-rooms", Rooms, "400x400x400", None, 1),
+        workload("long-rooms", Rooms, "8x3000x8", None, 300),
         workload("one-column", Critical, "4000x4000x1", Some("0.35"), 1),
     ];
 
