@@ -67,3 +67,30 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         lowest
     })
 }
+
+/// Moves rows that are `from` bits apart to `to` bits apart.
+#[derive(Clone, Copy)]
+pub(crate) struct Spread {
+    from: u32,
+    to: u32,
+    /// A bit for each cell of one row.
+    cells: u64,
+}
+
+impl Spread {
+    #[inline(always)]
+    pub(crate) fn new(columns: usize, from: usize, to: usize) -> Self {
+        Self { from: from as u32, to: to as u32, cells: low(columns) }
+    }
+
+    /// `ROWS` of them fit in a word either way, and `open` has no bit after the last.
+    #[inline(always)]
+    pub(crate) fn rows<const ROWS: usize>(self, mut open: u64) -> u64 {
+        let mut rows = [0; ROWS];
+        for row in &mut rows[..ROWS - 1] {
+            *row = open & self.cells;
+            open = open.wrapping_shr(self.from);
+        }
+        rows[..ROWS - 1].iter().rev().fold(open, |word, row| word.wrapping_shl(self.to) | row)
+    }
+}

@@ -4,7 +4,8 @@ mod editor;
 
 use std::fmt;
 
-use crate::layout::Layout;
+use crate::bits::Spread;
+use crate::layout::{Layout, TEXT_COLUMNS};
 use crate::memory::Buffer;
 use crate::{BuildError, OutOfMemory, Position, Size, bits};
 
@@ -55,25 +56,19 @@ impl Grid {
         (self.size, self.layout) = (size, layout);
         self.bits.reset(layout.bytes(size))?;
         let grid = &mut *self.bits;
-        // Comparing with values that do not change is all the checking of bounds that is left.
-        let [last_from, last_to] = [open, grid].map(|it| it.len().checked_sub(8).expect("slack"));
-        // The surplus of each word is zeros, and falls on cells that are still to come.
-        let mut store =
-            |at: usize, word: u64| grid[at..at + 8].copy_from_slice(&word.to_le_bytes());
-        for level in 0..size.levels {
-            let (mut from, mut to) = (level * text.level, level * layout.level / 8);
-            if size.columns == 1 {
+        if size.columns == 1 {
+            for level in 0..size.levels {
                 for row in (0..size.rows).step_by(32) {
-                    let count = (size.rows - row).min(32);
-                    store(to + row / 8, bits::gather(open, from + row * text.row, text.row, count));
+                    let from = level * text.level + row * text.row;
+                    let cells = bits::gather(open, from, text.row, (size.rows - row).min(32));
+                    grid[(level * layout.level + row) / 8..][..8]
+                        .copy_from_slice(&cells.to_le_bytes());
                 }
-                continue;
             }
-            for _ in 0..size.rows {
-                assert!(from / 8 <= last_from && to <= last_to);
-                store(to, bits::field(open, from, size.columns));
-                (from, to) = (from + text.row, to + layout.row / 8);
-            }
+        } else if size.rows > 2 && 4 * text.row <= TEXT_COLUMNS {
+            copy_rows::<4>(size, (open, text), (grid, layout));
+        } else {
+            copy_rows::<1>(size, (open, text), (grid, layout));
         }
         Ok(())
     }
@@ -141,5 +136,31 @@ impl Eq for Grid {}
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Grid").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+/// Copies the rows of a text's layout to a padded one, `ROWS` to a word.
+#[inline(always)]
+fn copy_rows<const ROWS: usize>(
+    size: Size,
+    (open, text): (&[u8], Layout),
+    (grid, layout): (&mut [u8], Layout),
+) {
+    let spread = Spread::new(size.columns, text.row, layout.row);
+    // Comparing with values that do not change is all the checking of bounds that is left.
+    let [last_from, last_to] = [open, grid].map(|it| it.len().checked_sub(8).expect("slack"));
+    let words = (size.rows - 1) / ROWS;
+    let cells_of = |rows: usize| bits::low((rows - 1) * text.row + size.columns);
+    let (whole, rest) = (cells_of(ROWS), cells_of(size.rows - words * ROWS));
+    for level in 0..size.levels {
+        let (mut from, mut to) = (level * text.level, level * layout.level / 8);
+        for word in 0..words + 1 {
+            assert!(from / 8 <= last_from && to <= last_to);
+            let mask = if word < words { whole } else { rest };
+            let cells = bits::word(open, from / 8) >> (from % 8) & mask;
+            // The surplus of each word is zeros, and falls on cells that are still to come.
+            grid[to..to + 8].copy_from_slice(&spread.rows::<ROWS>(cells).to_le_bytes());
+            (from, to) = (from + ROWS * text.row, to + ROWS * layout.row / 8);
+        }
     }
 }

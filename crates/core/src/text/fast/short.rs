@@ -7,7 +7,7 @@ use fearless_simd::{Simd, prelude::*, u8x64};
 
 use super::plain::RowCursor;
 use super::{Ends, Gap, PREFETCH_BYTES, RowReader, Spacing};
-use crate::bits;
+use crate::bits::{self, Spread};
 use crate::layout::Layout;
 use crate::prefetch::prefetch;
 
@@ -105,11 +105,7 @@ impl<S: Simd, const ROWS: usize> Level<S, ROWS> {
             inner: Pattern::new(simd, spacing, ROWS, spacing.row_gap, ROWS * row_bytes),
             last: Pattern::new(simd, spacing, rows - inner_rows, spacing.level_gap, last_step),
             inner_len: inner_rows * spacing.row_step,
-            spread: Spread {
-                from: spacing.row_step as u32,
-                to: layout.row as u32,
-                cells: bits::low(spacing.size.columns),
-            },
+            spread: Spread::new(spacing.size.columns, spacing.row_step, layout.row),
         }
     }
 
@@ -196,28 +192,6 @@ impl<S: Simd, const ROWS: usize> Level<S, ROWS> {
             at,
             last_block: if is_last { at.text + self.inner_len } else { last_block },
         })
-    }
-}
-
-/// Moves rows that are `from` bits apart to `to` bits apart.
-#[derive(Clone, Copy)]
-struct Spread {
-    from: u32,
-    to: u32,
-    /// A bit for each cell of one row.
-    cells: u64,
-}
-
-impl Spread {
-    /// `ROWS` of them fit in a word either way, and `open` has no bit after the last.
-    #[inline(always)]
-    fn rows<const ROWS: usize>(self, mut open: u64) -> u64 {
-        let mut rows = [0; ROWS];
-        for row in &mut rows[..ROWS - 1] {
-            *row = open & self.cells;
-            open = open.wrapping_shr(self.from);
-        }
-        rows[..ROWS - 1].iter().rev().fold(open, |word, row| word.wrapping_shl(self.to) | row)
     }
 }
 
