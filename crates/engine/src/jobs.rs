@@ -1,9 +1,9 @@
 //! Turning a source into jobs.
 //!
-//! The source is taken a piece at a time. Each piece is searched once, from its end, for a header.
-//! All before that header is a chunk, which a worker reads and solves. What cannot be cut so is
-//! read on the calling thread: a title, a case longer than a piece, the last lines from a slow
-//! pipe, and cases that are only counted.
+//! The source is taken a piece at a time. Each piece is searched at most once, from its end, for a
+//! header. All before that header is a chunk, which a worker reads and solves. What cannot be cut
+//! so is read on the calling thread: a title, a case longer than a piece, the last lines from a
+//! slow pipe, and cases that are only counted.
 
 use std::io;
 
@@ -39,6 +39,8 @@ pub(crate) struct Jobs<'a> {
     piece: Option<Piece>,
     /// The text before this offset has no further place to cut.
     searched_until: u64,
+    /// The length of the last chunk.
+    chunk_len: u64,
     is_done: bool,
 }
 
@@ -64,6 +66,7 @@ impl<'a> Jobs<'a> {
             case_from: span.from,
             piece: None,
             searched_until: span.from,
+            chunk_len: 0,
             is_done: false,
         }
     }
@@ -92,7 +95,7 @@ impl<'a> Jobs<'a> {
         }
     }
 
-    /// Cuts off the text up to the last header of a piece that begins here, if it has one.
+    /// Cuts off the text up to a late header of a piece that begins here, if it has one.
     fn cut_chunk(&mut self) -> io::Result<Option<Chunk>> {
         let from = self.reader.offset();
         // Fetching more from a slow input would hold back the answers to the text at hand.
@@ -104,13 +107,18 @@ impl<'a> Jobs<'a> {
             self.is_done = true;
             return Ok(Some(Chunk { piece, from, until: None }));
         }
-        let header = piece.window().last_header_after(from);
+        // Cases of one size give chunks of one length, which spares a search of the last case.
+        let guess = from + self.chunk_len;
+        let is_right =
+            2 * self.chunk_len > piece.end_offset() - from && piece.window().has_header_at(guess);
+        let header = if is_right { Some(guess) } else { piece.window().last_header_after(from) };
         if header.is_none() || piece.is_stalled {
             self.searched_until = piece.end_offset();
             self.piece = Some(piece.clone());
         }
         Ok(header.map(|until| {
             self.restart_reader(until);
+            self.chunk_len = until - from;
             Chunk { piece, from, until: Some(until) }
         }))
     }

@@ -19,6 +19,11 @@ impl Window<'_> {
         self.headers(from).next()
     }
 
+    /// Whether a fresh reader can take over at `offset`.
+    pub fn has_header_at(&self, offset: u64) -> bool {
+        offset - self.base < self.end as u64 && is_header(self.text, (offset - self.base) as usize)
+    }
+
     /// The last offset at which a fresh reader can take over, after the case that begins at `header`.
     ///
     /// A sound case has a byte for each cell, so that much text need not be searched.

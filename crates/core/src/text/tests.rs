@@ -275,6 +275,8 @@ fn headers_are_found_after_padded_lines() {
         ["1 1 2", "SE", ""].repeat(3).iter().map(|line| format!("{line:200}\n")).collect();
     let window = Window::whole(text.as_bytes());
     assert_eq!((window.first_header(1), window.last_header_after(0)), (Some(603), Some(1206)));
+    let headers: Vec<_> = (1..2000).filter(|&at| window.has_header_at(at)).collect();
+    assert_eq!(headers, [603, 1206]);
 }
 
 #[test]
