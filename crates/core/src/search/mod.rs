@@ -9,6 +9,7 @@ mod detours;
 mod flood;
 mod kernel;
 mod maze;
+mod paired;
 mod policy;
 #[cfg(test)]
 mod policy_tests;

@@ -12,7 +12,7 @@ use super::maze::{MazeBudget, MazeSearch};
 use super::sample::Sample;
 use super::tiled::{Metric, Rounds, TiledSearch};
 use super::turn::Turn;
-use super::{corridor, dense, detours, flood, straight};
+use super::{corridor, dense, detours, flood, paired, straight};
 use crate::memory::Buffer;
 use crate::vectors::BLOCK;
 use crate::{Dungeon, Size};
@@ -113,11 +113,16 @@ pub(super) struct Kernel {
 
 /// The kernels that may give up, in the order in which they are tried. [`TiledSearch`] takes
 /// whatever they leave.
-pub(super) const KERNELS: [Kernel; 8] = [
+pub(super) const KERNELS: [Kernel; 9] = [
     Kernel {
         name: "straight",
         suits: |it| it.policy.uses_short_cuts,
         search: |it, scratch| straight::search(it.view, &mut scratch.words),
+    },
+    Kernel {
+        name: "paired",
+        suits: |it| it.is_worth_pairing(),
+        search: |it, scratch| paired::search(it.view, &mut scratch.bitsets[0]),
     },
     Kernel {
         name: "corridor",
@@ -237,6 +242,14 @@ impl Choice<'_> {
     fn is_small(&self) -> bool {
         self.view.len() <= self.policy.small_bytes
             || self.view.size.sides().iter().sum::<usize>() <= self.policy.small_girth
+    }
+
+    /// Even in so small a grid, corridors take too many minutes for sweeps.
+    fn is_worth_pairing(&self) -> bool {
+        let Self { view, policy, .. } = self;
+        paired::fits(view)
+            && view.len() <= policy.small_bytes
+            && (view.len() < policy.maze_bytes.start || self.terrain() != Terrain::Corridors)
     }
 
     /// A small grid is searched sooner than these are tried.

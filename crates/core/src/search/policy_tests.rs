@@ -15,6 +15,8 @@ fn the_choice_of_kernels() {
     };
     let corridors = |at: Position| at.level.is_multiple_of(2) && at.row.is_multiple_of(2);
     assert_eq!(choose(Search::Auto, 30, |_| true), "straight, dense, maze");
+    assert_eq!(choose(Search::Auto, 15, |_| true), "straight, paired, dense, maze");
+    assert_eq!(choose(Search::Bfs, 15, corridors), "maze");
     assert_eq!(choose(Search::Bfs, 30, |_| true), "dense, maze");
     assert_eq!(choose(Search::Bfs, 30, corridors), "maze");
     assert_eq!(

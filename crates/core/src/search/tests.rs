@@ -28,8 +28,16 @@ fn solvers() -> Vec<(String, Solver)> {
     let rounds = |work, minutes| Rounds { work_alone: 1, work_in_turn: work, work, minutes };
     let policies = [
         ("default", false, usual()),
-        ("dense", false, Policy { small_girth: usize::MAX, dense: dense(1 << 20), ..plain() }),
-        ("dense, then maze", false, Policy { dense: dense(0), maze_width: 9, ..plain() }),
+        (
+            "dense",
+            false,
+            Policy { small_bytes: 0, small_girth: usize::MAX, dense: dense(1 << 20), ..plain() },
+        ),
+        (
+            "dense, then maze",
+            false,
+            Policy { small_bytes: 0, dense: dense(0), maze_width: 9, ..plain() },
+        ),
         ("short cuts", false, Policy { flood_bytes: 0, flood_passes: 9, ..large(usual()) }),
         ("tiled", false, large(plain())),
         ("tiled by minutes", false, Policy { rounds: rounds(1, 1), ..large(plain()) }),
@@ -322,6 +330,22 @@ fn a_corridor_across_rows_and_levels_stops_at_any_flaw() {
         }
     }
     assert!(concluded > 100 * InstructionSet::all().len());
+}
+
+#[test]
+fn rows_are_paired_in_every_size_up_to_the_limit() {
+    let (mut dice, mut memory) = (Dice::new(11), Default::default());
+    for last in Size::new(16, 16, 16).positions().skip(1) {
+        let size = Size::from_sides(last.coordinates().map(|it| it + 1));
+        let plain = Plain::random(&mut dice, size);
+        let fits = !size.sides().contains(&16);
+        let (dungeon, expected) =
+            (plain.dungeon(), if fits { plain.minutes().into() } else { Outcome::GaveUp });
+        for instructions in InstructionSet::all() {
+            let view = View::new(&dungeon, Machine { instructions, parallel: false });
+            assert_eq!(paired::search(&view, &mut memory), Ok(expected), "{dungeon}");
+        }
+    }
 }
 
 #[test]
