@@ -18,7 +18,7 @@ pub struct Scenario {
 type Variation = (&'static str, fn(&Dungeon) -> Dungeon);
 
 /// A name, the workload that it varies, how many of that one's cases it takes, and how.
-const VARIATIONS: [(&str, &str, u64, Variation); 9] = [
+const VARIATIONS: [(&str, &str, u64, Variation); 10] = [
     ("wide-maze", "maze-15", 3000, ("each cell made a cube of side 2", magnified::<2>)),
     ("big-halls", "maze-41", 1, ("each cell made a cube of side 9", magnified::<9>)),
     ("big-wall", "open-512", 1, ("a floor that is open in one corner", with_floors::<1>)),
@@ -27,6 +27,7 @@ const VARIATIONS: [(&str, &str, u64, Variation); 9] = [
     ("holed-maze", "maze-511", 1, ("one more open cell", with_hole)),
     ("holed-41", "maze-41", 1000, ("one more open cell", with_hole)),
     ("broken-snake", "big-snake", 1, ("a gap", with_gap)),
+    ("holed-snake", "big-snake", 1, ("one more open cell", with_hole)),
     ("trapped-100", "random-100", 100, ("the exit walled in", with_exit_walled_in)),
 ];
 
@@ -113,7 +114,7 @@ fn with_detours(dungeon: &Dungeon) -> Dungeon {
     Dungeon::from_fn(size, start, exit, is_open).expect("memory")
 }
 
-/// The cell lies off the lattice of a maze.
+/// The cell lies off the lattice of a maze or a snake.
 fn with_hole(dungeon: &Dungeon) -> Dungeon {
     redrawn(dungeon, |at| dungeon.is_open(at) || at == Position::new(10, 11, 11))
 }

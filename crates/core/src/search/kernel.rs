@@ -103,15 +103,6 @@ impl<'a> View<'a> {
         if offset <= last { bits::word(self.open, offset) } else { 0 }
     }
 
-    /// The same at `offset - back`, which may lie before the grid in part.
-    #[inline(always)]
-    pub(super) fn word_before(&self, offset: usize, back: usize) -> u64 {
-        match offset.checked_sub(back) {
-            Some(offset) => self.word(offset),
-            None => self.word(0).unbounded_shl(8 * (back - offset).min(8) as u32),
-        }
-    }
-
     /// The vector at byte `at`, which may have wrapped round below 0. Outside the grid is rock.
     #[inline(always)]
     pub(super) fn vector<S: Simd>(&self, simd: S, at: usize) -> u64x8<S> {
@@ -125,5 +116,19 @@ impl<'a> View<'a> {
         let mut bytes = [0; 2 * VECTOR];
         bytes[VECTOR..].copy_from_slice(&self.open[..VECTOR]);
         load(simd, &bytes[before..])
+    }
+
+    /// For those cells, whether the one to the west, east, north, south, above and below is open.
+    #[inline(always)]
+    pub(super) fn neighbours<S: Simd>(&self, simd: S, at: usize) -> [u64x8<S>; 6] {
+        let (here, row, level) = (self.vector(simd, at), self.row_step(), self.level_step());
+        [
+            here << 1 | self.vector(simd, at.wrapping_sub(8)) >> 63,
+            here >> 1 | self.vector(simd, at + 8) << 63,
+            self.vector(simd, at.wrapping_sub(row)),
+            self.vector(simd, at + row),
+            self.vector(simd, at.wrapping_sub(level)),
+            self.vector(simd, at + level),
+        ]
     }
 }

@@ -105,7 +105,7 @@ impl Solver {
             return Route::descend(dungeon, view, minutes, |cell, at| marks.is_at(cell, at))
                 .map(Some);
         }
-        bricks.route(dungeon, view, policy::SHARING, bitsets)
+        bricks.route(dungeon, view, policy::BRICKS, bitsets)
     }
 
     /// Tries the kernels that suit a dungeon until one does not give up.

@@ -4,13 +4,14 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::bricks::{BrickSearch, Sharing};
+use super::bricks::{BrickBudget, BrickSearch};
+use super::corridor::{CorridorSearch, JunctionBudget};
 use super::dense::DenseBudget;
 use super::detours::DetourBudget;
 use super::kernel::{Bitsets, Conclusion, KernelResult, View};
 use super::maze::{MazeBudget, MazeSearch, Nodes};
 use super::sample::Sample;
-use super::{corridor, dense, detours, flood, straight, tiny};
+use super::{dense, detours, flood, straight, tiny};
 use crate::Dungeon;
 use crate::vectors::{BLOCK, Machine, vectorised};
 
@@ -33,15 +34,20 @@ const FLOOD_PASSES: usize = 32;
 const CELLS_PER_WORD: usize = 16;
 /// Sweeps are wasted on corridors that the sample has missed (judge-rooms).
 const DENSE: DenseBudget = DenseBudget { free_sweeps: 32, bytes_per_cell: 128 };
+/// With more junctions than this, the cells of corridors are walked sooner (holed-snake, maze-15).
+const JUNCTIONS: JunctionBudget = JunctionBudget { free: 16, bytes_for_one_more: 512 };
 /// A kernel may take this much memory, however small the grid is (holed-41).
 const MEMORY: usize = 4 << 20;
 /// A queue of more nodes than this, and than one for each block of the grid, is slower than bricks
 /// (braid-151).
 const QUEUED_NODES: usize = 4096;
-/// Less than this does not pay for waking a thread (big-floors, big-wall).
-pub(super) const SHARING: Sharing = Sharing { round: 4 << 10, band: 1 << 10 };
+/// Fewer bricks than these do not pay for waking a thread (big-floors, big-wall).
+pub(super) const BRICKS: BrickBudget =
+    BrickBudget { memory: MEMORY, round: 4 << 10, band: 1 << 10 };
 
-/// A grid is corridors if more than this share of its open cells lie in one (judge-braid)...
+/// A grid is long corridors if this share of its open cells lie in one (maze-15)...
+const LONG_CORRIDOR_PERCENT: u32 = 96;
+/// ...corridors if more than this share do (judge-braid)...
 const CORRIDOR_PERCENT: u32 = 65;
 /// ...passages if more than this share lie in one (wide-maze)...
 const PASSAGE_PERCENT: u32 = 60;
@@ -83,13 +89,6 @@ pub(super) const KERNELS: [Kernel; 10] = [
         search: |it, scratch| straight::search(it.view(), &mut scratch.bitsets[0]),
     },
     Kernel {
-        name: "corridor",
-        role: KernelRole::ShortCut,
-        // In a smaller grid, `maze` follows a corridor as fast.
-        suits: |it| 8 * it.bytes() > MEMORY,
-        search: |it, scratch| corridor::search(it.view(), &mut scratch.bitsets),
-    },
-    Kernel {
         name: "pocket",
         role: KernelRole::ShortCut,
         suits: |it| it.bytes() > SMALL_BYTES,
@@ -104,7 +103,7 @@ pub(super) const KERNELS: [Kernel; 10] = [
     Kernel {
         name: "detours",
         role: KernelRole::ShortCut,
-        suits: |it| it.bytes() > SMALL_BYTES && it.terrain() != Terrain::Corridors,
+        suits: |it| it.bytes() > SMALL_BYTES && it.terrain() > Terrain::Corridors,
         search: |it, scratch| detours::search(it.view(), it.detour_budget(), &mut scratch.bitsets),
     },
     Kernel {
@@ -128,16 +127,24 @@ pub(super) const KERNELS: [Kernel; 10] = [
         search: |it, scratch| dense::search(it.view(), DENSE, &mut scratch.bitsets[0]),
     },
     Kernel {
+        name: "corridor",
+        role: KernelRole::ShortCut,
+        suits: |it| it.terrain() == Terrain::LongCorridors,
+        search: |it, Scratch { bitsets, corridor, .. }| {
+            corridor.search(it.view(), JUNCTIONS, it.memory(), bitsets)
+        },
+    },
+    Kernel {
         name: "lattice",
         role: KernelRole::Search,
-        suits: |it| it.terrain() == Terrain::Corridors,
+        suits: |it| it.terrain() <= Terrain::Corridors,
         search: |it, scratch| it.walk(Nodes::Lattice, scratch),
     },
     Kernel {
         name: "maze",
         role: KernelRole::Search,
         suits: |it| match it.terrain() {
-            Terrain::Corridors | Terrain::Passages => true,
+            Terrain::LongCorridors | Terrain::Corridors | Terrain::Passages => true,
             Terrain::Rubble => it.bytes() <= WALKED_RUBBLE_BYTES,
             Terrain::Open => it.bytes() <= SMALL_BYTES,
         },
@@ -147,7 +154,7 @@ pub(super) const KERNELS: [Kernel; 10] = [
         name: "bricks",
         role: KernelRole::LastResort,
         suits: |_| true,
-        search: |it, Scratch { bitsets, bricks, .. }| bricks.search(it.view(), SHARING, bitsets),
+        search: |it, Scratch { bitsets, bricks, .. }| bricks.search(it.view(), BRICKS, bitsets),
     },
 ];
 
@@ -155,13 +162,15 @@ pub(super) const KERNELS: [Kernel; 10] = [
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     pub(super) bitsets: Bitsets,
+    corridor: CorridorSearch,
     maze: MazeSearch,
     pub(super) bricks: BrickSearch,
 }
 
 /// What most of a grid is like, from the narrowest fronts to the widest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Terrain {
+    LongCorridors,
     Corridors,
     Passages,
     Rubble,
@@ -193,7 +202,7 @@ impl<'a> Survey<'a> {
 
     fn is_worth_sweeping(&self) -> bool {
         let most_bytes = match self.terrain() {
-            Terrain::Corridors | Terrain::Passages => 0,
+            Terrain::LongCorridors | Terrain::Corridors | Terrain::Passages => 0,
             Terrain::Rubble => SWEPT_RUBBLE_BYTES,
             Terrain::Open => SMALL_BYTES,
         };
@@ -229,7 +238,9 @@ impl<'a> Survey<'a> {
         *self.terrain.get_or_init(|| {
             let sample = Sample::of(self.view());
             let exceeds = |cells: u32, percent: u32| 100 * cells > percent * sample.cells;
-            if !sample.has_square || exceeds(sample.in_corridors, CORRIDOR_PERCENT) {
+            if 100 * sample.in_corridors >= LONG_CORRIDOR_PERCENT * sample.cells {
+                Terrain::LongCorridors
+            } else if !sample.has_square || exceeds(sample.in_corridors, CORRIDOR_PERCENT) {
                 Terrain::Corridors
             } else if exceeds(sample.in_passages, PASSAGE_PERCENT) {
                 Terrain::Passages

@@ -50,13 +50,8 @@ impl Sample {
 /// The cells at byte `at` for each count of a [`Sample`], and those at the corner of a square.
 #[inline(always)]
 fn classify<S: Simd>(simd: S, view: &View<'_>, at: usize) -> ([u64x4<S>; 4], u64x4<S>) {
-    let (row, level) = (view.row_step(), view.level_step());
     let open = view.vector(simd, at).split().0;
-    let mut neighbours = [open << 1, open >> 1, open, open, open, open];
-    let steps = [row.wrapping_neg(), row, level.wrapping_neg(), level];
-    for (cells, step) in neighbours[2..].iter_mut().zip(steps) {
-        *cells = view.vector(simd, at.wrapping_add(step)).split().0;
-    }
+    let neighbours = view.neighbours(simd, at).map(|cells| cells.split().0);
     // The cells with at least one open neighbour, at least two, and so on.
     let [mut one, mut two, mut three, mut four, mut five] = [u64x4::splat(simd, 0); 5];
     for cells in neighbours {

@@ -2,7 +2,8 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::bricks::Sharing;
+use super::bricks::BrickBudget;
+use super::corridor::{CorridorSearch, JunctionBudget};
 use super::detours::DetourBudget;
 use super::kernel::{Bitsets, View};
 use super::maze::{MazeBudget, MazeSearch, Nodes};
@@ -40,9 +41,9 @@ fn check_kernels(solver: &mut Solver, dungeon: &Dungeon, expected: Option<u64>) 
 }
 
 /// The route by bricks alone.
-fn brick_route(solver: &mut Solver, dungeon: &Dungeon, sharing: Sharing) -> Option<Route> {
+fn brick_route(solver: &mut Solver, dungeon: &Dungeon, budget: BrickBudget) -> Option<Route> {
     let view = View::new(dungeon, solver.machine);
-    solver.scratch.bricks.route(dungeon, &view, sharing, &mut solver.scratch.bitsets).unwrap()
+    solver.scratch.bricks.route(dungeon, &view, budget, &mut solver.scratch.bitsets).unwrap()
 }
 
 /// The route that the manual promises, read off plain distances.
@@ -74,7 +75,9 @@ fn check(solvers: &mut [(String, Solver)], plain: &Plain) {
         assert_eq!(solver.minutes(&dungeon), Ok(expected), "{name}: {dungeon}");
         assert_eq!(solver.route(&dungeon).unwrap(), route, "{name}: {dungeon}");
         check_kernels(solver, &dungeon, expected);
-        assert_eq!(brick_route(solver, &dungeon, policy::SHARING), route, "{name}: {dungeon}");
+        // Without memory to spare, bricks have the shapes of large dungeons.
+        let budget = BrickBudget { memory: 0, ..policy::BRICKS };
+        assert_eq!(brick_route(solver, &dungeon, budget), route, "{name}: {dungeon}");
     }
 }
 
@@ -177,9 +180,13 @@ fn fronts_shared_among_any_number_of_threads() {
         let route = plain.minutes().map(|minutes| expected_route(&dungeon, minutes));
         solver.machine = Machine { instructions: dice.pick(&sets), parallel: true };
         // The sides go together, or by turns. Even a front of a few bricks is shared.
-        let sharing = Sharing { round: dice.pick(&[1, usize::MAX]), band: dice.pick(&[2, 5]) };
-        let found = pools[case % 3].install(|| brick_route(&mut solver, &dungeon, sharing));
-        assert_eq!(found, route, "{sharing:?} in case {case}: {dungeon}");
+        let budget = BrickBudget {
+            round: dice.pick(&[1, usize::MAX]),
+            band: dice.pick(&[2, 5]),
+            ..policy::BRICKS
+        };
+        let found = pools[case % 3].install(|| brick_route(&mut solver, &dungeon, budget));
+        assert_eq!(found, route, "{budget:?} in case {case}: {dungeon}");
     }
 }
 
@@ -193,8 +200,8 @@ fn a_large_walled_dungeon_is_cut_and_searched_by_several_threads() {
     for threads in [3, 7] {
         let mut solver = Solver::new();
         solver.machine.parallel = true;
-        let sharing = Sharing { round: 1000, band: 100 };
-        let found = pool(threads).install(|| brick_route(&mut solver, &dungeon, sharing));
+        let budget = BrickBudget { round: 1000, band: 100, ..policy::BRICKS };
+        let found = pool(threads).install(|| brick_route(&mut solver, &dungeon, budget));
         assert_eq!(found.as_ref(), Some(&route), "{threads} threads");
     }
 }
@@ -204,7 +211,13 @@ fn a_large_walled_dungeon_is_cut_and_searched_by_several_threads() {
 fn each_kernel_answers_the_dungeon_that_it_is_for() {
     fn snake(at: Position) -> bool {
         let turn = if at.row % 4 == 1 { 169 } else { 0 };
-        at.level == 0 && (at.row.is_multiple_of(2) || at.column == turn)
+        at.row.is_multiple_of(2) || at.column == turn
+    }
+    fn ladders(at: Position) -> bool {
+        let turn = if at.row % 8 == 3 { 168 } else { 0 };
+        at.row.is_multiple_of(2)
+            || at.column == turn
+            || at.row % 4 == 1 && at.column.is_multiple_of(2)
     }
     fn wall(at: Position) -> bool {
         at.level != 9 || at.column == 0 && at.row == 0
@@ -212,13 +225,13 @@ fn each_kernel_answers_the_dungeon_that_it_is_for() {
     type Example = (&'static str, [usize; 3], fn(Position) -> bool);
     let examples: [Example; PADDED.end - PADDED.start] = [
         ("straight", [30; 3], |_| true),
-        ("corridor", [170; 3], snake),
         ("pocket", [100; 3], |at| at.distance(Position::new(99, 99, 99)) != 3),
         ("detours", [100; 3], |at| at.distance(Position::new(0, 1, 1)) != 1 || at.row == 0),
         ("flood", [100; 3], |at| at.level != 50),
         ("dense", [30; 3], wall),
-        ("lattice", [1, 101, 169], |at| snake(at) || at.row % 4 == 1 && at.column == 168),
-        ("maze", [1, 100, 170], snake),
+        ("corridor", [1, 100, 170], snake),
+        ("lattice", [1, 101, 169], ladders),
+        ("maze", [1, 100, 170], ladders),
         ("bricks", [100; 3], |at| wall(at) && (at.level != 5 || at.row > 90)),
     ];
     for (kernel, (name, sides, is_open)) in std::iter::zip(&KERNELS[PADDED], examples) {
@@ -257,6 +270,8 @@ fn lattices_with_long_rows_and_with_maps_larger_than_the_cache() {
     }
 }
 
+const ANY_JUNCTIONS: JunctionBudget = JunctionBudget { free: 10_000, bytes_for_one_more: 1 };
+
 #[test]
 fn the_short_cuts_conclude_whenever_they_can() {
     let (mut dice, memory) = (Dice::new(4), &mut Bitsets::default());
@@ -277,11 +292,8 @@ fn the_short_cuts_conclude_whenever_they_can() {
         if minutes.is_some() {
             assert_eq!(detours::search(&view, unlimited, memory), concluded_if(true), "{dungeon}");
         }
-        let choices =
-            |cell: Position| cell.neighbours(size).filter(|&at| dungeon.is_open(at)).count();
-        if size.positions().all(|cell| !dungeon.is_open(cell) || choices(cell) <= 2) {
-            assert_eq!(corridor::search(&view, memory), Ok(minutes.into()), "{dungeon}");
-        }
+        let contracted = CorridorSearch::default().search(&view, ANY_JUNCTIONS, 1 << 30, memory);
+        assert_eq!(contracted, concluded_if(true), "{dungeon}");
     }
 }
 
@@ -303,73 +315,35 @@ fn detours_are_counted_wherever_they_lie_between_far_ends() {
 }
 
 #[test]
-fn a_corridor_is_followed_both_ways_along_rows_of_many_words() {
-    let mut dice = Dice::new(8);
-    for _ in 0..200 {
-        let size = Size::new(1, 7, 500 + dice.below(1200));
-        let [start, exit] = [0, 6].map(|row| Position::new(0, row, dice.below(size.columns)));
-        let turn = |row: usize| if row % 4 == 1 { size.columns - 1 } else { 0 };
-        let is_open = |at: Position| at.row.is_multiple_of(2) || at.column == turn(at.row);
-        let dungeon = Dungeon::from_fn(size, start, exit, is_open).unwrap();
-        let minutes = 4 * (size.columns - 1) + 6 - start.column - exit.column;
-        for instructions in InstructionSet::all() {
-            let view = View::new(&dungeon, Machine { instructions, parallel: false });
-            let conclusion = corridor::search(&view, &mut Default::default());
-            assert_eq!(conclusion, Ok(Conclusion::Found(minutes as u64)), "{size}");
-        }
-    }
-}
-
-#[test]
-fn a_corridor_across_rows_and_levels_stops_at_any_flaw() {
-    let (mut dice, mut bitsets) = (Dice::new(10), Default::default());
-    let mut concluded = 0;
-    for _ in 0..300 {
-        // It runs back and forth along one axis, and moves on along the columns at each turn.
-        let (axis, length) = (dice.below(2), 20 + dice.below(70));
-        let mut sides = [3, 3, 200 + dice.below(500)];
-        sides[axis] = length;
-        let size = Size::from_sides(sides);
-        let is_open = |at: Position| {
-            let turn = if at.column % 4 == 1 { length - 1 } else { 0 };
-            let at = at.coordinates();
-            at[1 - axis] == 1 && (at[2].is_multiple_of(2) || at[axis] == turn)
-        };
-        let mut cells: Vec<_> =
-            size.positions().map(|at| b"#."[usize::from(is_open(at))]).collect();
-        for _ in 0..dice.below(3) {
-            let flaw = dice.below(cells.len());
-            cells[flaw] ^= b'#' ^ b'.';
-        }
-        for end in *b"SE" {
-            let open: Vec<_> = (0..cells.len()).filter(|&at| cells[at] == b'.').collect();
-            cells[dice.pick(&open)] = end;
-        }
-        let plain = Plain { size, cells };
+fn corridors_that_share_a_tip_give_the_answer_or_none() {
+    let (mut dice, mut corridor) = (Dice::new(10), CorridorSearch::default());
+    let (bitsets, mut concluded) = (&mut Bitsets::default(), 0);
+    for _ in 0..3000 {
+        let size = dice.size(3000);
+        let plain = Plain::random(&mut dice, size);
         let (dungeon, expected) = (plain.dungeon(), Conclusion::from(plain.minutes()));
-        for instructions in InstructionSet::all() {
-            let view = View::new(&dungeon, Machine { instructions, parallel: false });
-            let conclusion = corridor::search(&view, &mut bitsets).unwrap();
-            assert!(
-                [expected, Conclusion::GaveUp].contains(&conclusion),
-                "{conclusion:?} for {dungeon}"
-            );
-            concluded += usize::from(conclusion == expected);
-        }
+        let view = View::new(&dungeon, Machine::default());
+        // This is too little for a tip for each line.
+        let memory = dice.below(8 * 16 * view.longest_step());
+        let conclusion = corridor.search(&view, ANY_JUNCTIONS, memory, bitsets).unwrap();
+        assert!([expected, Conclusion::GaveUp].contains(&conclusion), "{memory}: {dungeon}");
+        concluded += usize::from(conclusion == expected);
     }
-    assert!(concluded > 100 * InstructionSet::all().len());
+    assert!((500..2500).contains(&concluded), "{concluded}");
 }
 
 #[test]
-fn a_corridor_across_levels_stops_at_a_way_to_the_west_in_any_column() {
+fn a_corridor_across_levels_has_a_way_to_the_west_in_any_column() {
     // The levels are padded to whole vectors, so not every row begins at a multiple of its length.
-    let (size, mut bitsets) = (Size::new(9, 52, 65), Default::default());
+    let (size, mut solver) = (Size::new(9, 52, 65), Solver::new());
     for (level, column) in (2..7).flat_map(|level| (1..65).map(move |column| (level, column))) {
-        let (start, exit) = (Position::new(0, 5, column), Position::new(level, 5, column - 1));
-        let is_open = |at: Position| (at.row, at.column) == (5, column);
+        let (start, exit) = (Position::new(0, 5, column), Position::new(level, 9, column - 1));
+        let is_open = |at: Position| {
+            (at.row, at.column) == (5, column)
+                || (at.level, at.column) == (level, column - 1) && at.row >= 5
+        };
         let dungeon = Dungeon::from_fn(size, start, exit, is_open).unwrap();
-        let conclusion = corridor::search(&View::new(&dungeon, Machine::default()), &mut bitsets);
-        assert_eq!(conclusion, Ok(Conclusion::GaveUp), "level {level}, column {column}");
+        check_kernels(&mut solver, &dungeon, Some(level as u64 + 5));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Sharing a front among threads, in bands that each have an equal part of it as a round begins.
+//! BrickBudget a front among threads, in bands that each have an equal part of it as a round begins.
 
 use std::mem::swap;
 use std::ops::Range;
@@ -12,7 +12,7 @@ use crate::memory::{List, lengthen};
 use crate::vectors::Machine;
 
 /// So many bricks stand for the front in a band.
-pub(super) const SAMPLES: usize = 64;
+const SAMPLES: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Bands {

@@ -1,6 +1,9 @@
 //! Cutting a grid into bricks.
 
-use fearless_simd::{Simd, prelude::*, u64x4};
+use std::iter::zip;
+use std::ops::{BitAnd, BitXor, Shl, Shr};
+
+use fearless_simd::{prelude::*, u64x4};
 use rayon::prelude::*;
 
 use super::shape::{Brick, Shape};
@@ -11,28 +14,47 @@ use crate::vectors::vectorised;
 /// The fewest bricks that are worth handing to another thread.
 const PART_BRICKS: usize = 8192;
 
+/// A layer of bricks, the word of the grid's rows at which the part begins, and both its colours.
+type Part<'a> = (usize, usize, [&'a mut [Brick]; 2]);
+type CutPart = fn(&View<'_>, &Shape, Part<'_>);
+
 /// Fills a bitset with the open cells, and leaves its margins alone.
 pub(super) fn cut(view: &View<'_>, shape: &Shape, open: &mut [Brick]) {
     let [black, white] =
         open.get_disjoint_mut([shape.bricks(0), shape.bricks(1)]).expect("a bitset");
     let last = shape.len - 1;
     (black[last], white[last]) = ([0; 4], [0; 4]);
-    // A word from each row of the grid fills this many bricks.
-    let strip = 64 / shape.columns.extent * shape.columns.stride;
-    let (layer, words) = (shape.levels.stride, PART_BRICKS.div_ceil(strip));
+    // A word from each row of the grid fills a strip of bricks.
+    let (layer, strip, cut_part): (_, _, CutPart) = match shape.axes {
+        [_, _, 2] => (
+            shape.levels.stride,
+            64 / shape.columns.extent * shape.columns.stride,
+            match shape.columns.extent {
+                2 => cut_part::<32>,
+                4 => cut_part::<16>,
+                8 => cut_part::<8>,
+                16 => cut_part::<4>,
+                32 => cut_part::<2>,
+                _ => cut_part::<1>,
+            },
+        ),
+        _ => (
+            shape.columns.stride,
+            64 / shape.rows.extent,
+            match shape.slice_bits() {
+                8 => cut_transposed::<8>,
+                16 => cut_transposed::<16>,
+                32 => cut_transposed::<32>,
+                _ => cut_transposed::<64>,
+            },
+        ),
+    };
+    let words = PART_BRICKS.div_ceil(strip);
     let layers = black[..last].chunks_mut(layer).zip(white.chunks_mut(layer)).enumerate();
     let parts = layers.flat_map(|(layer, (black, white))| {
         let parts = black.chunks_mut(words * strip).zip(white.chunks_mut(words * strip));
         parts.enumerate().map(move |(part, (black, white))| (layer, part * words, [black, white]))
     });
-    let cut_part = match shape.columns.extent {
-        2 => cut_part::<32>,
-        4 => cut_part::<16>,
-        8 => cut_part::<8>,
-        16 => cut_part::<4>,
-        32 => cut_part::<2>,
-        _ => cut_part::<1>,
-    };
     if view.machine.parallel && shape.len > 2 * PART_BRICKS {
         parts.par_bridge().for_each(|part| cut_part(view, shape, part));
     } else {
@@ -44,14 +66,10 @@ pub(super) fn cut(view: &View<'_>, shape: &Shape, open: &mut [Brick]) {
 fn cut_part<const N: usize>(
     view: &View<'_>,
     shape: &Shape,
-    (layer, first_word, [black, white]): (usize, usize, [&mut [Brick]; 2]),
+    (layer, first_word, [black, white]): Part<'_>,
 ) {
     let Shape { rows, columns, levels, .. } = *shape;
-    let steps = [view.row_step(), view.level_step()];
-    let [row_step, level_step] = if shape.is_swapped { [steps[1], steps[0]] } else { steps };
-    // The bytes up to a level or a row. They lead outside the grid if it has no such one.
-    let start =
-        |at: usize, side: usize, step: usize| if at < side { at * step } else { view.open.len() };
+    let [to_level, to_row] = [0, 1].map(|axis| starts_along(view, shape.axes[axis]));
     vectorised!(view.machine, simd => for line in 0..rows.count {
         // For each pair of a word, and each word of a brick, where its two rows begin.
         let mut starts = [[[0; 4]; 2]; N];
@@ -60,8 +78,7 @@ fn cut_part<const N: usize>(
             let row = line * rows.extent + 2 * (pair >> levels.extent.trailing_zeros());
             for at in 0..8 {
                 let row = row + at / 2 * rows.extent / 4 + at % 2;
-                starts[at % 2][at / 2] =
-                    start(level, levels.side, level_step) + start(row, rows.side, row_step);
+                starts[at % 2][at / 2] = to_level(level) + to_row(row);
             }
         }
         let strips = (line..black.len()).step_by(N * columns.stride);
@@ -73,7 +90,9 @@ fn cut_part<const N: usize>(
                     let get = |lane: usize| view.word(starts[row][lane] + 8 * word);
                     *cells = u64x4::from_slice(simd, &[get(0), get(1), get(2), get(3)]) & inside;
                 }
-                transpose(matrix);
+                for halving in 1..N.ilog2() + 1 {
+                    exchange(matrix, N >> halving, 64 >> halving);
+                }
             }
             let first_rows = shape.first_rows(0);
             let bricks = (first_brick..black.len()).step_by(columns.stride);
@@ -86,19 +105,67 @@ fn cut_part<const N: usize>(
     })
 }
 
-/// Transposes the N×N fields in each lane. It swaps the two quarters off the diagonal, and then
-/// does the same within each quarter.
+/// The same if the bricks' rows are the grid's columns. A layer is a line of bricks along them,
+/// and each of the `N` bits of a slice comes from another row of the grid.
+fn cut_transposed<const N: usize>(
+    view: &View<'_>,
+    shape: &Shape,
+    (layer, first_word, [black, white]): Part<'_>,
+) {
+    let Shape { rows, columns, levels, .. } = *shape;
+    let [to_level, to_column] = [0, 2].map(|axis| starts_along(view, shape.axes[axis]));
+    let starts: [usize; N] = std::array::from_fn(|bit| {
+        let level = layer / columns.count * levels.extent + bit / columns.extent;
+        let column = layer % columns.count * columns.extent + bit % columns.extent;
+        to_level(level) + to_column(column)
+    });
+    let (first_rows, index_bits) = (shape.first_rows(0), N.ilog2() - 1);
+    let strips =
+        zip(black.as_flattened_mut().chunks_mut(N / 2), white.as_flattened_mut().chunks_mut(N / 2));
+    vectorised!(view.machine, _ => for (word, (black, white)) in (first_word..).zip(strips) {
+        let inside = bits::low(rows.side.saturating_sub(64 * word).min(64));
+        let mut matrix = starts.map(|start| view.word(start + 8 * word) & inside);
+        // Each exchange swaps a bit of a cell's place in its word with a bit of the word's number.
+        // In the end the low bits of the place are the row, and the high ones the pair of columns.
+        // The two columns of a pair are in neighbouring words, and those are in a rotated order.
+        exchange(&mut matrix, 1, 1);
+        for bit in 1..6 {
+            exchange(&mut matrix, 2 << ((bit - 1) % index_bits), 1 << bit);
+        }
+        for (at, (black, white)) in zip(black, white).enumerate() {
+            let rotated = at << (5 % index_bits);
+            let pair = 2 * ((rotated | rotated >> index_bits) % (N / 2));
+            *black = matrix[pair] & first_rows | matrix[pair + 1] & !first_rows;
+            *white = matrix[pair + 1] & first_rows | matrix[pair] & !first_rows;
+        }
+    })
+}
+
+/// The bytes up to each of the grid's levels or rows. They lead outside it where it has no such one.
 #[inline(always)]
-fn transpose<S: Simd, const N: usize>(matrix: &mut [u64x4<S>; N]) {
-    for halving in 1..N.ilog2() + 1 {
-        let (half, shift) = (N >> halving, 64 >> halving);
-        let low_halves = u64::MAX / ((1 << shift) + 1);
-        for upper in 0..N {
-            if upper & half == 0 {
-                let swapped = (matrix[upper] >> shift ^ matrix[upper | half]) & low_halves;
-                matrix[upper] ^= swapped << shift;
-                matrix[upper | half] ^= swapped;
-            }
+fn starts_along(view: &View<'_>, axis: usize) -> impl Fn(usize) -> usize {
+    let (side, step) = (view.size.sides()[axis], [view.level_step(), view.row_step()][axis]);
+    let outside = view.open.len();
+    move |at| if at < side { at * step } else { outside }
+}
+
+/// A step of a transposition: the odd fields of `width` bits in a word change places with the even
+/// ones in the word that lies `apart` after it.
+#[inline(always)]
+fn exchange<T, const N: usize>(matrix: &mut [T; N], apart: usize, width: u32)
+where
+    T: Copy
+        + BitXor<Output = T>
+        + BitAnd<u64, Output = T>
+        + Shl<u32, Output = T>
+        + Shr<u32, Output = T>,
+{
+    let even = u64::MAX / ((1 << width) + 1);
+    for first in 0..N {
+        if first & apart == 0 {
+            let swapped = (matrix[first] >> width ^ matrix[first | apart]) & even;
+            matrix[first] = matrix[first] ^ swapped << width;
+            matrix[first | apart] = matrix[first | apart] ^ swapped;
         }
     }
 }

@@ -33,10 +33,12 @@ use crate::memory::Buffer;
 use crate::vectors::Machine;
 use crate::{Dungeon, OutOfMemory, bits};
 
-/// When threads are worth it, in bricks of a front.
+/// How much memory and how many threads the search may use.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sharing {
-    /// The sides go at the same time in rounds of this much work.
+pub(super) struct BrickBudget {
+    /// Up to so many bytes in a bitset, bricks are shaped for speed alone.
+    pub(super) memory: usize,
+    /// The sides go at the same time in rounds of this many bricks.
     pub(super) round: usize,
     /// A front gets a thread for every so many of its bricks.
     pub(super) band: usize,
@@ -66,22 +68,22 @@ impl BrickSearch {
     pub(super) fn search(
         &mut self,
         view: &View<'_>,
-        sharing: Sharing,
+        budget: BrickBudget,
         memory: &mut Bitsets,
     ) -> KernelResult {
-        Ok(self.run(view, sharing, memory, false)?.into())
+        Ok(self.run(view, budget, memory, false)?.into())
     }
 
     pub(super) fn route(
         &mut self,
         dungeon: &Dungeon,
         view: &View<'_>,
-        sharing: Sharing,
+        budget: BrickBudget,
         memory: &mut Bitsets,
     ) -> Result<Option<Route>, OutOfMemory> {
-        let Some(minutes) = self.run(view, sharing, memory, true)? else { return Ok(None) };
+        let Some(minutes) = self.run(view, budget, memory, true)? else { return Ok(None) };
         // A route that is larger than a bitset gets their memory, as each has done its work.
-        let ([open, east, west], shape) = (memory, Shape::of(view)?);
+        let ([open, east, west], shape) = (memory, Shape::of(view, budget.memory)?);
         let is_long = minutes > LONG_ROUTE.max(view.len() as u64);
         let release = |buffers: [&mut Buffer; 2]| is_long.then(|| buffers.map(std::mem::take));
         release([open, east]);
@@ -97,11 +99,11 @@ impl BrickSearch {
     fn run(
         &mut self,
         view: &View<'_>,
-        sharing: Sharing,
+        budget: BrickBudget,
         [open, east, west]: &mut Bitsets,
         is_marking: bool,
     ) -> Result<Option<u64>, OutOfMemory> {
-        let shape = Shape::of(view)?;
+        let shape = Shape::of(view, budget.memory)?;
         self.moves.take_if(|moves| moves.shape != shape);
         let moves = &*self.moves.get_or_insert_with(|| Moves::new(shape));
         let bytes = shape.bitset_len() * size_of::<Brick>();
@@ -116,7 +118,7 @@ impl BrickSearch {
             Side::new(moves, view.east, cast_slice_mut(east), east_lists)?,
         ];
         let marks = is_marking.then(|| cast_slice_mut(&mut self.marks));
-        meet(sides, cast_slice(open), marks, view.machine, sharing)
+        meet(sides, cast_slice(open), marks, view.machine, budget)
     }
 }
 
@@ -125,14 +127,14 @@ fn meet(
     open: &[Brick],
     mut marks: Option<&mut [u64]>,
     machine: Machine,
-    sharing: Sharing,
+    budget: BrickBudget,
 ) -> Result<Option<u64>, OutOfMemory> {
     let threads = if machine.parallel { rayon::current_num_threads() } else { 1 };
     let round = |side: &Side<'_>, work, minutes, threads| Round {
         open,
         work,
         minutes,
-        bands: (side.width / sharing.band).clamp(1, threads),
+        bands: (side.width / budget.band).clamp(1, threads),
         machine,
     };
     // The sides are known to overlap once their radii add up to this.
@@ -142,7 +144,7 @@ fn meet(
             return Ok(None);
         }
         let work = round_work(west.work.min(east.work), west.width.max(east.width));
-        let are_together = threads > 1 && work >= sharing.round && enough == u64::MAX;
+        let are_together = threads > 1 && work >= budget.round && enough == u64::MAX;
         let is_west = are_together || west.work <= east.work;
         let (side, other) = if is_west { (&mut west, &mut east) } else { (&mut east, &mut west) };
         if are_together {

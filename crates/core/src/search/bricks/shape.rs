@@ -11,8 +11,8 @@
 //!                                brick   a slice for each of 4 pairs   256 bits
 //! ```
 //!
-//! That is 8×8×8 cells. Where the dungeon is thinner, a brick stretches along its long axes: to
-//! 16×32 in a plane. Levels and rows swap their parts if there are more levels.
+//! That is 8×8×8 cells. Where those would stick out far, a brick stretches along the dungeon's long
+//! axes: to 16×32 in a plane. It has eight rows at least, so its rows are a long axis of the dungeon.
 //!
 //! Bricks follow each other by rows, then by columns, then by levels. Rock ends the rows and the
 //! columns, so no move wraps round. The last brick is rock, and stands for all that lies outside.
@@ -25,6 +25,12 @@ use crate::{OutOfMemory, Position, bits};
 /// The cells of one colour.
 pub(super) type Brick = [u64; 4];
 pub(super) const BRICK_BITS: usize = 256;
+
+/// With fewer levels and rows than this, it is worth a slower [cut](super::cut) to use the columns.
+const SHORT_SIDE: usize = 32;
+
+/// In a large dungeon, a shape may have this share more bricks than the one with the fewest.
+const SPARE_SHARE: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct BrickAxis {
@@ -41,8 +47,8 @@ pub(super) struct Shape {
     pub(super) rows: BrickAxis,
     pub(super) columns: BrickAxis,
     pub(super) levels: BrickAxis,
-    /// Whether these rows are the dungeon's levels, and these levels its rows.
-    pub(super) is_swapped: bool,
+    /// The dungeon's axis for these levels, rows and columns: 0 for its levels, up to 2 for its columns.
+    pub(super) axes: [usize; 3],
     /// The bricks of one colour.
     pub(super) len: usize,
     /// The longest step to a neighbouring brick.
@@ -50,36 +56,51 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// It fails if 32 bits cannot number the bricks.
-    pub(super) fn of(view: &View<'_>) -> Result<Self, OutOfMemory> {
-        let [levels, rows, columns] = view.size.sides();
-        let sides = [columns, levels.max(rows) + 1, levels.min(rows)];
-        // A slice must have a byte at least, and a word at most.
-        let mut extents = [2, 8, 1];
-        while extents.iter().product::<usize>() < 2 * BRICK_BITS {
-            let is_enough = |axis: usize| extents[axis] >= sides[axis] || extents[axis] == 64;
-            let uncovered = (0..3).filter(|&axis| !is_enough(axis));
-            extents[uncovered.min_by_key(|&axis| extents[axis]).unwrap_or(0)] *= 2;
-        }
+    /// The quickest shape whose bitset fits in `memory` bytes, or is nearly as small as any. It fails
+    /// if 32 bits cannot number the bricks.
+    pub(super) fn of(view: &View<'_>, memory: usize) -> Result<Self, OutOfMemory> {
+        let sides = view.size.sides();
+        let [short, long] = if sides[0] > sides[1] { [1, 0] } else { [0, 1] };
+        let is_transposed = sides[long] < SHORT_SIDE && sides[long] < sides[2];
+        let axes = if is_transposed { [short, 2, long] } else { [short, long, 2] };
+        let sides = axes.map(|axis| sides[axis]);
+        // A slice has a byte at least, and a word at most. It has an even number of columns, and of
+        // levels if there are several, so that all bricks are coloured alike.
+        let fewest = usize::from(sides[0] > 1);
+        let shapes = (3..=6).flat_map(|slice| {
+            (fewest..slice).map(move |levels| {
+                let extents = [1 << levels, (2 * BRICK_BITS) >> slice, 1 << (slice - levels)];
+                Self::new(axes, sides, extents)
+            })
+        });
+        let least = shapes.clone().map(|shape| shape.len).min().expect("a shape");
+        let most = least.saturating_add(least / SPARE_SHARE).max(memory / size_of::<[Brick; 2]>());
+        let shape = shapes.filter(|it| it.len <= most).min_by_key(Self::work).expect("a shape");
+        let is_numbered = shape.len <= (i32::MAX as usize).min(usize::MAX / (8 * BRICK_BITS));
+        if is_numbered { Ok(shape) } else { Err(OutOfMemory) }
+    }
+
+    fn new(axes: [usize; 3], sides: [usize; 3], extents: [usize; 3]) -> Self {
         let mut len = 1;
-        let mut axis = |side: usize, extent: usize, ends_in_rock: bool| {
+        let mut axis = |axis: usize, ends_in_rock: bool| {
+            let (side, extent) = (sides[axis], extents[axis]);
             let count = (side + usize::from(ends_in_rock)).div_ceil(extent);
             // A stride of a power of two would put a brick and its neighbours in one set of the cache.
             let count = count + usize::from(ends_in_rock && count.is_multiple_of(32));
-            len *= count;
-            BrickAxis { side, extent, count, stride: len / count }
+            let stride = len;
+            len = count.saturating_mul(len);
+            BrickAxis { side, extent, count, stride }
         };
-        let mut shape = Self {
-            rows: axis(levels.max(rows), extents[1], true),
-            columns: axis(columns, extents[0], columns > extents[0]),
-            levels: axis(levels.min(rows), extents[2], false),
-            is_swapped: levels > rows,
-            len: len + 1,
-            margin: 0,
-        };
-        shape.margin = shape.strides().into_iter().fold(1, usize::max);
-        let is_numbered = len < i32::MAX as usize && len < usize::MAX / (8 * BRICK_BITS);
-        if is_numbered { Ok(shape) } else { Err(OutOfMemory) }
+        let [rows, columns, levels] =
+            [axis(1, true), axis(2, sides[2] > extents[2]), axis(0, false)];
+        let shape = Self { rows, columns, levels, axes, len: len.saturating_add(1), margin: 0 };
+        Self { margin: shape.strides().into_iter().fold(1, usize::max), ..shape }
+    }
+
+    /// The bricks times the minutes that a front takes to pass through one.
+    fn work(&self) -> usize {
+        let extents = [self.rows, self.columns, self.levels].map(|axis| axis.extent.min(axis.side));
+        self.len.saturating_mul(extents.iter().sum())
     }
 
     /// The steps to the next brick by columns and by levels, or 0 along an axis of one brick.
@@ -127,8 +148,7 @@ impl Shape {
     /// The colour of a cell, and its bit among the bricks of that colour.
     #[inline]
     pub(super) fn locate(&self, cell: Position) -> (usize, usize) {
-        let Position { level, row, column } = cell;
-        let (level, row) = if self.is_swapped { (row, level) } else { (level, row) };
+        let [level, row, column] = self.axes.map(|axis| cell.coordinates()[axis]);
         let place = |at: usize, axis: BrickAxis, step: usize| {
             (at >> axis.extent.trailing_zeros()) * axis.stride * BRICK_BITS
                 + (at & (axis.extent - 1)) * step
@@ -177,4 +197,23 @@ pub(super) struct AxisShift {
 /// A word with `ones` set bits at every multiple of `period`.
 fn repeated(ones: usize, period: usize) -> u64 {
     u64::MAX / bits::low(period) * bits::low(ones)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vectors::Machine;
+    use crate::{Dungeon, Size};
+
+    #[test]
+    fn bricks_stick_out_little_from_a_thin_dungeon() {
+        let thin = [[4, 3, 9000], [9000, 4, 3], [17, 17, 2000], [5, 400, 400], [400, 400, 9]];
+        for size in thin.map(Size::from_sides) {
+            let ends = [Position::new(0, 0, 0), Position::new(1, 1, 1)];
+            let dungeon = Dungeon::from_fn(size, ends[0], ends[1], |_| true).unwrap();
+            let shape = Shape::of(&View::new(&dungeon, Machine::default()), 0).unwrap();
+            let bits = (2 * shape.len * BRICK_BITS) as f64 / size.cells() as f64;
+            assert!(bits < 1.45, "{size}: {bits} bits a cell in {shape:?}");
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::mem::swap;
 
 use super::band::Minute;
-use super::bands::{Bands, SAMPLES};
+use super::bands::Bands;
 use super::moves::Moves;
 use super::queue::CellQueue;
 use super::shape::Brick;
@@ -12,7 +12,7 @@ use crate::vectors::{Machine, vectorised};
 use crate::{OutOfMemory, Position, bits};
 
 /// Moving on two bricks costs as much as this many single cells.
-const CELLS_IN_TWO_BRICKS: u32 = 3;
+const CELLS_IN_TWO_BRICKS: usize = 3;
 
 /// The lists of a side, which are kept from case to case.
 // Two threads write to the two sides all the time, so they must not share a cache line.
@@ -166,12 +166,12 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Whether single cells would have been quicker in the first minute, going by some of its bricks.
+/// Whether single cells would have been quicker in the first minute.
 fn is_sparse(bands: &Bands) -> bool {
-    let (mut bricks, mut cells) = (0, 0);
-    for (_, gained) in bands.gains(0).step_by(bands.work() / SAMPLES + 1) {
-        bricks += 1;
-        cells += gained.iter().map(|word| word.count_ones()).sum::<u32>();
-    }
-    2 * cells <= CELLS_IN_TWO_BRICKS * bricks
+    let most = CELLS_IN_TWO_BRICKS * bands.work() / 2;
+    let mut cells = 0;
+    bands.gains(0).all(|(_, gained)| {
+        cells += gained.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        cells <= most
+    })
 }

@@ -27,9 +27,6 @@ pub(super) const MARKS: [u8; 2] = [1 << 6, 1 << 7];
 /// The fewest entries to queue between looks at the queue as a whole.
 const STRETCH: usize = 96;
 
-/// Following a corridor beats the queue while its straight runs are this long on average.
-const RUN: u64 = 3;
-
 /// A larger map than this does not fit in the second-level cache.
 const CACHED_BYTES: usize = 1 << 20;
 
@@ -145,12 +142,6 @@ impl Walk<'_> {
             steps += 2 * (depth / DEEPER);
             queue.copy_within(left, 0);
             queue[..tail].iter_mut().for_each(|entry| *entry = entry.wrapping_sub(depth));
-            if let [first, second] = &mut queue[..tail]
-                && (*first ^ *second) as u8 > WAYS
-            {
-                steps +=
-                    follow_corridor(first, ways, onward) + follow_corridor(second, ways, onward);
-            }
         }
         Ok(Conclusion::Trapped)
     }
@@ -196,36 +187,4 @@ fn visit<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(
         (head, tail) = (head + 1, tail + count);
     }
     Continue(head..tail)
-}
-
-/// Moves a side's only entry on for as long as nobody has been there, it has one way on, and it
-/// seldom turns. Returns the steps that this took, which the entry's depth leaves out.
-#[inline(always)]
-fn follow_corridor(front: &mut Entry, ways: &mut [u8], onward: &Onward) -> u64 {
-    let (mut node, mut allowed) = ((*front >> 32) as usize, *front as u8 & WAYS);
-    let mark = !(*front as u8 | WAYS);
-    let (mut steps, mut runs) = (0, 0);
-    loop {
-        let exit = ways[node] & allowed;
-        if !exit.is_power_of_two() || RUN * runs > RUN + steps {
-            *front = entry(node, !(mark | WAYS) | allowed) | *front & DEPTH;
-            return steps;
-        }
-        let next = onward.entries[usize::from(exit)][0];
-        let step = (next.cast_signed() >> 32) as isize;
-        allowed = next as u8;
-        // Within a straight run the next node does not depend on this one's byte. Nobody can enter
-        // it but by its first node or its last, so only those are marked.
-        let straight = exit | (WAYS ^ allowed);
-        ways[node] = mark;
-        loop {
-            node = node.wrapping_add_signed(step);
-            steps += 1;
-            if ways[node] != straight {
-                break;
-            }
-        }
-        ways[node.wrapping_sub(step.cast_unsigned())] = mark;
-        runs += 1;
-    }
 }
