@@ -89,6 +89,14 @@ pub(super) const KERNELS: [Kernel; 10] = [
         search: |it, scratch| straight::search(it.view(), &mut scratch.bitsets[0]),
     },
     Kernel {
+        name: "corridor",
+        role: KernelRole::ShortCut,
+        suits: |it| it.bytes() > SWEPT_BYTES && it.terrain() == Terrain::LongCorridors,
+        search: |it, Scratch { bitsets, corridor, .. }| {
+            corridor.search(it.view(), JUNCTIONS, it.memory(), bitsets)
+        },
+    },
+    Kernel {
         name: "pocket",
         role: KernelRole::ShortCut,
         suits: |it| it.bytes() > SMALL_BYTES,
@@ -125,14 +133,6 @@ pub(super) const KERNELS: [Kernel; 10] = [
         role: KernelRole::Search,
         suits: |it| it.bytes() <= SWEPT_BYTES || it.is_worth_sweeping(),
         search: |it, scratch| dense::search(it.view(), DENSE, &mut scratch.bitsets[0]),
-    },
-    Kernel {
-        name: "corridor",
-        role: KernelRole::ShortCut,
-        suits: |it| it.terrain() == Terrain::LongCorridors,
-        search: |it, Scratch { bitsets, corridor, .. }| {
-            corridor.search(it.view(), JUNCTIONS, it.memory(), bitsets)
-        },
     },
     Kernel {
         name: "lattice",

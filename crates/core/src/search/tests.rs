@@ -225,11 +225,11 @@ fn each_kernel_answers_the_dungeon_that_it_is_for() {
     type Example = (&'static str, [usize; 3], fn(Position) -> bool);
     let examples: [Example; PADDED.end - PADDED.start] = [
         ("straight", [30; 3], |_| true),
+        ("corridor", [1, 100, 170], snake),
         ("pocket", [100; 3], |at| at.distance(Position::new(99, 99, 99)) != 3),
         ("detours", [100; 3], |at| at.distance(Position::new(0, 1, 1)) != 1 || at.row == 0),
         ("flood", [100; 3], |at| at.level != 50),
         ("dense", [30; 3], wall),
-        ("corridor", [1, 100, 170], snake),
         ("lattice", [1, 101, 169], ladders),
         ("maze", [1, 100, 170], ladders),
         ("bricks", [100; 3], |at| wall(at) && (at.level != 5 || at.row > 90)),
