@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use dungeon_core::Fault;
+use dungeon_engine::internal::Archive;
 use dungeon_engine::{Error, Input};
 use same_file::Handle;
 
@@ -14,8 +15,15 @@ use crate::terminal::{self, Quoted};
 
 /// Whether it is named like one.
 pub(crate) fn is_case_file(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    [".in", ".in.gz", ".in.gzip", ".in.zst", ".in.zstd"].iter().any(|end| name.ends_with(end))
+    unpacked_name(path).to_string_lossy().to_ascii_lowercase().ends_with(".in")
+}
+
+/// The path without the extension of an archive that we read.
+pub(crate) fn unpacked_name(path: &Path) -> PathBuf {
+    match Archive::named_by(path) {
+        Ok(Some(_)) => path.with_extension(""),
+        _ => path.into(),
+    }
 }
 
 /// A file, or standard input.

@@ -6,12 +6,12 @@ use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use dungeon_engine::internal::unpack;
+use dungeon_engine::internal::{Archive, unpack};
 use dungeon_judge::{Checker, Rule};
 
 use crate::judging::wording::actual_line;
 use crate::scan::Scan;
-use crate::source::Source;
+use crate::source::{Source, is_case_file, unpacked_name};
 
 /// Fails if a `.ans` or `.out` file beside the test says anything but the engine's answers.
 pub(crate) fn check_stored_answers(test: &Source) -> Result<()> {
@@ -38,17 +38,13 @@ pub(crate) fn check_stored_answers(test: &Source) -> Result<()> {
 
 /// For `t.in` or `t.in.gz`: `t.ans` and `t.out`, plain or compressed, as far as they exist.
 pub(crate) fn files_beside(test: &Path) -> Vec<PathBuf> {
-    const ARCHIVES: [&str; 4] = ["gz", "gzip", "zst", "zstd"];
-    let has =
-        |path: &Path, end: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
-    let is_archive = ARCHIVES.iter().any(|end| has(test, end));
-    let plain = if is_archive { test.with_extension("") } else { test.to_owned() };
-    if !has(&plain, "in") {
+    let plain = unpacked_name(test);
+    if !is_case_file(test) {
         return Vec::new();
     }
     let forms = |end| {
         let path = plain.with_extension(end);
-        ARCHIVES.map(|it| path.with_added_extension(it)).into_iter().chain([path])
+        Archive::EXTENSIONS.map(|it| path.with_added_extension(it.0)).into_iter().chain([path])
     };
     let is_upper_case = plain.extension().is_some_and(|it| it == "IN");
     let ends = if is_upper_case { &["ans", "out", "ANS", "OUT"][..] } else { &["ans", "out"] };

@@ -21,6 +21,7 @@ use crate::judging::solvers::NamedSolver;
 use crate::judging::wording::{count, grouped};
 use crate::output::Existing;
 use crate::progress::Progress;
+use crate::scan::Scan;
 use crate::source::Source;
 use crate::terminal::escape;
 
@@ -61,7 +62,8 @@ pub(crate) fn run(args: Args) -> Result<Status> {
     let source = Source::new(Some(&args.file));
     // A runner's folder goes away even if we are killed.
     let runner = Runner::new()?;
-    let file = case_file::prepare(&source, &runner.scratch().join("cases"), testing.quiet)?;
+    let file =
+        case_file::prepare(&source, &runner.scratch().join("cases"), &Scan::new(testing.quiet))?;
     Interrupts::catch()?;
     let solver = args.solver.build(testing)?;
     let context = format!("on {}", escape(&source.name()));

@@ -9,7 +9,7 @@ use dungeon_judge::Rule;
 use dungeon_judge::internal::Submission;
 use dungeon_run::{Builder, Program};
 
-use super::solvers::{NamedSolver, as_argument};
+use super::solvers::{NamedSolver, as_argument, own_command};
 use crate::flags::{byte_size, duration};
 use crate::terminal;
 
@@ -145,9 +145,7 @@ impl Testing {
 
     /// The command that judges `solver` on the failure in `folder` as it was judged now.
     pub(crate) fn replay_command(&self, folder: &Path, solver: &NamedSolver) -> Program {
-        let ourselves = std::env::args_os().next().unwrap_or_else(|| "dungeon".into());
-        let mut words = vec![ourselves, "stress".into(), "--replay".into(), as_argument(folder)];
-        words.extend(self.limits.arguments());
-        Program::new(words.iter().chain(&solver.arguments))
+        let start = own_command("stress").args(["--replay".into(), as_argument(folder)]);
+        start.args(self.limits.arguments()).args(&solver.arguments)
     }
 }

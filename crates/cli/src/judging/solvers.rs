@@ -136,6 +136,14 @@ pub(crate) fn as_argument(path: &Path) -> OsString {
     if is_like_flag { Path::new(".").join(path).into() } else { path.into() }
 }
 
+/// A subcommand of ours, for the user to run. It names the program as the user did.
+pub(crate) fn own_command(subcommand: &str) -> Program {
+    Program::new([
+        std::env::args_os().next().unwrap_or_else(|| "dungeon".into()),
+        subcommand.into(),
+    ])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

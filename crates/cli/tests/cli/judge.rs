@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::{PROGRAM, Ran, command, dungeon_in, finish, wait_until};
+use crate::common::{PROGRAM, Ran, command, dungeon, dungeon_in, finish, wait_until};
 
 pub(crate) const ESCAPED: (&str, &str) = ("1 1 3\nS.E\n\n0 0 0\n", "Escaped in 2 minute(s).\n");
 pub(crate) const TRAPPED: (&str, &str) = ("1 1 3\nS#E\n\n0 0 0\n", "Trapped!\n");
@@ -155,6 +155,12 @@ fn a_faulty_test_or_stored_answer_blames_no_solver() {
         let ran = folder.judge("tests -- false");
         assert!(ran.status == 2 && ran.stdout.is_empty() && ran.stderr.contains(cause), "{ran:?}");
     }
+}
+
+#[test]
+fn joined_tests_are_refused_on_a_pipe_too() {
+    let ran = dungeon(&["judge", "-q", "-", "--", PROGRAM], [ESCAPED.0, TRAPPED.0].concat());
+    assert!(ran.status == 2 && ran.stdout.is_empty() && ran.stderr.contains("line 5"), "{ran:?}");
 }
 
 #[test]

@@ -19,16 +19,16 @@ pub enum Archive {
 }
 
 impl Archive {
+    /// The extensions of each kind.
+    pub const EXTENSIONS: [(&str, Self); 4] =
+        [("gz", Self::Gzip), ("gzip", Self::Gzip), ("zst", Self::Zstd), ("zstd", Self::Zstd)];
+
     /// The kind that the extension names, in either case. It is an error if that is another kind.
     pub fn named_by(path: &Path) -> io::Result<Option<Self>> {
         let extension =
             |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let outer = extension(path);
-        let archive = match &*outer {
-            "gz" | "gzip" => Some(Self::Gzip),
-            "zst" | "zstd" => Some(Self::Zstd),
-            _ => None,
-        };
+        let archive = Self::EXTENSIONS.iter().find(|it| it.0 == outer).map(|it| it.1);
         let contents = if archive.is_some() { extension(&path.with_extension("")) } else { outer };
         if OTHERS.contains(&&*contents) {
             let message = format!("a .{contents} archive cannot be made; use .gz or .zst");

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use dungeon_judge::Verdict;
 use dungeon_judge::internal::bench::{SavedInput, WorkloadResult};
-use dungeon_run::Program;
 
 use super::flags::{Args, UserSolver};
-use crate::judging::solvers::as_argument;
+use crate::judging::solvers::{as_argument, own_command};
 use crate::output::Output;
 use crate::terminal;
 
@@ -52,8 +51,7 @@ impl<'a> Failures<'a> {
 }
 
 fn shrink_command(args: &Args, input: &Path, UserSolver { solver, .. }: &UserSolver) -> String {
-    let ourselves = std::env::args_os().next().unwrap_or_else(|| "dungeon".into());
-    let start = Program::new([ourselves, "shrink".into(), as_argument(input)]);
+    let start = own_command("shrink").args([as_argument(input)]);
     let start = start.args(args.limits().arguments());
     match &solver.program {
         Ok(command) if solver.arguments.is_empty() => format!("{start} -- {command}"),

@@ -9,6 +9,7 @@ use dungeon_judge::internal::bench::{Baseline, Identity};
 use super::flags::Args;
 use super::wording::listed;
 use crate::judging::case_file::prepare;
+use crate::scan::Scan;
 use crate::source::Source;
 use crate::stored_answers::check_stored_answers;
 use crate::terminal;
@@ -49,7 +50,7 @@ impl UserFile {
         for source in sources {
             let is_pipe = !source.path().is_some_and(Path::is_file);
             let stem = if is_pipe { format!("pipe-{}", files.len()) } else { "file".into() };
-            let cases = prepare(&source, &scratch.join(stem), quiet)?;
+            let cases = prepare(&source, &scratch.join(stem), &Scan::new(quiet))?;
             copied.extend((source.path() != Some(&cases.input)).then(|| source.name()));
             if !is_pipe {
                 spoilt.extend(check_stored_answers(&source).err());
@@ -74,7 +75,9 @@ impl UserFile {
     }
 
     pub(super) fn open(&self, scratch: &Path) -> Result<CaseFile> {
-        self.kept.clone().map_or_else(|| prepare(&self.source, &scratch.join("file"), true), Ok)
+        self.kept
+            .clone()
+            .map_or_else(|| prepare(&self.source, &scratch.join("file"), &Scan::new(true)), Ok)
     }
 
     /// Where a later command can read it.

@@ -1,6 +1,5 @@
 //! The user's tests, checked and made ready for any solver.
 
-use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -41,11 +40,14 @@ impl TestFiles {
         let sources = Source::expand(&[path.into()])?;
         let copies = TempDir::with_prefix("dungeon-").context("cannot make a temporary folder")?;
         let progress = Progress::new(Unit::Files, quiet || sources.len() == 1);
+        // Nobody would be tested on the cases after a `0 0 0`.
+        let mut scan = Scan::new(quiet);
+        scan.options.tuning.refuses_cases_after_end = true;
         let (mut tests, mut files, mut faulty) = (Vec::new(), Vec::new(), 0);
         for (index, source) in sources.iter().enumerate() {
             progress.update(index as u64, Some(sources.len() as u64));
             let stem = copies.path().join(index.to_string());
-            let file = refuse_joined_files(source).and_then(|()| prepare(source, &stem, quiet));
+            let file = prepare(source, &stem, &scan);
             match file.and_then(|file| check_stored_answers(source).map(|()| file)) {
                 Ok(file) => {
                     let name = name_below(path, source);
@@ -90,17 +92,6 @@ impl TestFiles {
     pub(super) fn inputs(&self) -> Vec<Source> {
         let answers = self.sources.iter().filter_map(Source::path).flat_map(files_beside);
         answers.map(|path| Source::new(Some(&path))).chain(self.sources.clone()).collect()
-    }
-}
-
-/// Nobody would be tested on the cases after a `0 0 0`. A pipe can be read only once.
-fn refuse_joined_files(test: &Source) -> Result<()> {
-    let mut scan = Scan::new(true);
-    scan.options.tuning.refuses_cases_after_end = true;
-    if test.is_stream() {
-        Ok(())
-    } else {
-        scan.each_case(test, |_, _| Ok(()), |()| Ok(Continue(())))
     }
 }
 
