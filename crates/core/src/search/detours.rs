@@ -23,6 +23,9 @@ const FIRST_MARGIN: usize = 3;
 /// many of the slices.
 const TRIAL_SHARE: usize = 16;
 
+/// Progress is reviewed at most so often in a whole budget: over less, one dead end can hide it.
+const MOST_REVIEWS: usize = 32;
+
 /// What the search may use, in words.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct DetourBudget {
@@ -53,7 +56,8 @@ pub(super) fn search(view: &View<'_>, budget: DetourBudget, memory: &mut Bitsets
                 ));
             }
             // Sweeps that die near the western end cost little, and say little.
-            if moves_back >= reviewed && spent - reviewed_at >= words / 2 {
+            let enough = (words / 2).max(budget.work / MOST_REVIEWS);
+            if moves_back >= reviewed && spent - reviewed_at >= enough {
                 let left = reached.gap(gap);
                 let gain = ((gap - left) / (moves_back + 1 - reviewed)).max(1);
                 let sweeps = left.div_ceil(gain);
