@@ -81,6 +81,17 @@ pub(crate) fn dungeon_in(folder: impl AsRef<Path>, args: &[&str]) -> Ran {
     feed(command(args).current_dir(folder), "")
 }
 
+/// Runs a script in a folder, with the program as `$0`.
+#[cfg(unix)]
+pub(crate) fn shell(folder: &tempfile::TempDir, script: &str) -> Ran {
+    Command::new("sh")
+        .args(["-c", script, PROGRAM])
+        .current_dir(folder)
+        .output_in_time()
+        .unwrap()
+        .into()
+}
+
 /// Waits for a condition, and fails if it takes far longer than a busy machine could explain.
 #[cfg(unix)]
 pub(crate) fn wait_until(mut is_met: impl FnMut() -> bool) {

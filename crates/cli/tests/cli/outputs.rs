@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::common::{InTime, PROGRAM, Ran, command, dungeon_in, finish};
+use crate::common::{command, dungeon_in, finish, shell};
 
 const CASES: &str = "1 1 2\nSE\n\n0 0 0\n";
 const ANSWER: &str = "Escaped in 1 minute(s).\n";
@@ -30,15 +30,6 @@ fn names(folder: &TempDir) -> Vec<String> {
         entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
-}
-
-fn shell(folder: &TempDir, script: &str) -> Ran {
-    Command::new("sh")
-        .args(["-c", script, PROGRAM])
-        .current_dir(folder)
-        .output_in_time()
-        .unwrap()
-        .into()
 }
 
 #[test]

@@ -3,9 +3,9 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use crate::common::{InTime, PROGRAM, Ran, command, dungeon_in, finish};
+use crate::common::{Ran, command, dungeon_in, finish, shell};
 use tempfile::TempDir;
 
 const CASE: &str = "1 1 2\nSE\n\n";
@@ -23,15 +23,6 @@ fn folder() -> TempDir {
 
 fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap()
-}
-
-fn shell(folder: &TempDir, script: &str) -> Ran {
-    Command::new("sh")
-        .args(["-c", script, PROGRAM])
-        .current_dir(folder)
-        .output_in_time()
-        .unwrap()
-        .into()
 }
 
 #[track_caller]

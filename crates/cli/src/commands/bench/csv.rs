@@ -7,6 +7,7 @@ use dungeon_judge::internal::bench::{
     BenchReport, Effect, Role, SolverResult, Split, WorkloadResult,
 };
 
+use crate::judging::several::cell;
 use crate::spreadsheet::{escape_formula, escape_formula_in_path};
 
 /// Some columns that a report has or lacks together.
@@ -26,7 +27,7 @@ const ALL: &[Columns] = &[
                 escape_formula_in_path(&workload.identity.name),
                 workload.identity.cases.to_string(),
                 workload.identity.bytes.to_string(),
-                field(workload.read().map(|read| read.median)),
+                cell(workload.read().map(|read| read.median)),
                 escape_formula(&result.solver, "'"),
                 result.verdict.to_string(),
             ])
@@ -67,7 +68,7 @@ const ALL: &[Columns] = &[
         is_wanted: |_| true,
         fields: |_, _, result| {
             let Split { read_ns_per_byte, search_ns_per_cell, .. } = result.split?;
-            Some([read_ns_per_byte, search_ns_per_cell].map(field).into())
+            Some([read_ns_per_byte, search_ns_per_cell].map(cell).into())
         },
     },
     Columns {
@@ -96,10 +97,6 @@ const ALL: &[Columns] = &[
         fields: |_, _, _| Some(vec!["true".into()]),
     },
 ];
-
-fn field(value: Option<f64>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
 
 fn figures(values: impl IntoIterator<Item = f64>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()

@@ -7,6 +7,7 @@ use anyhow::Result;
 use dungeon_judge::internal::bench::BenchReport;
 
 use super::{against, chart, csv, ranking};
+use crate::judging::outcome::json_text;
 use crate::output::{Output, Outputs};
 use crate::source::Source;
 use crate::terminal;
@@ -33,7 +34,7 @@ pub(super) struct Paths {
 type Render = fn(&BenchReport) -> Result<Vec<u8>>;
 
 fn json(report: &BenchReport) -> Result<Vec<u8>> {
-    Ok((serde_json::to_string_pretty(report)? + "\n").into())
+    Ok(json_text(report)?.into())
 }
 
 fn markdown(report: &BenchReport) -> Result<Vec<u8>> {

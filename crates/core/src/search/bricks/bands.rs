@@ -1,4 +1,4 @@
-//! BrickBudget a front among threads, in bands that each have an equal part of it as a round begins.
+//! Sharing a front among threads, in bands that each have an equal part of it as a round begins.
 
 use std::mem::swap;
 use std::ops::Range;

@@ -82,8 +82,9 @@ impl BrickSearch {
         memory: &mut Bitsets,
     ) -> Result<Option<Route>, OutOfMemory> {
         let Some(minutes) = self.run(view, budget, memory, true)? else { return Ok(None) };
+        let shape = self.moves.as_ref().expect("a search has run").shape;
         // A route that is larger than a bitset gets their memory, as each has done its work.
-        let ([open, east, west], shape) = (memory, Shape::of(view, budget.memory)?);
+        let [open, east, west] = memory;
         let is_long = minutes > LONG_ROUTE.max(view.len() as u64);
         let release = |buffers: [&mut Buffer; 2]| is_long.then(|| buffers.map(std::mem::take));
         release([open, east]);
