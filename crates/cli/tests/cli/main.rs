@@ -18,6 +18,7 @@ mod reference;
 mod release;
 mod shards;
 mod show;
+mod snapshots;
 mod solve;
 mod stress;
 mod suite;

@@ -42,6 +42,7 @@ pub(super) fn assert_keeps_fields(old: &Value, new: &Value, place: &str) {
             }
         }
         (Value::Array(old), Value::Array(new)) => {
+            assert!(old.is_empty() || !new.is_empty(), "{place} has been emptied");
             for (old, new) in old.iter().zip(new) {
                 assert_keeps_fields(old, new, place);
             }
@@ -51,4 +52,10 @@ pub(super) fn assert_keeps_fields(old: &Value, new: &Value, place: &str) {
         (_, Value::Null) if place.contains(".coverage.l") => {}
         _ => assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{place}"),
     }
+}
+
+#[test]
+#[should_panic(expected = "report.runs has been emptied")]
+fn an_emptied_list_has_lost_its_fields() {
+    assert_keeps_fields(&json(r#"{"runs": [{"a": 1}]}"#), &json(r#"{"runs": []}"#), "report");
 }

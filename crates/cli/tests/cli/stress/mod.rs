@@ -18,7 +18,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// The example `flawed_solver`, which `cargo test` builds beside the program.
-fn flawed_solver() -> String {
+pub(crate) fn flawed_solver() -> String {
     let path = Path::new(PROGRAM).with_file_name("examples/flawed_solver");
     assert!(path.exists(), "to run only this test program, first run `cargo build --examples`");
     path.to_str().unwrap().to_owned()
