@@ -49,7 +49,6 @@
 mod bits;
 mod distances;
 mod dungeon;
-mod error;
 mod geometry;
 mod grid;
 mod layout;
@@ -63,9 +62,8 @@ mod vectors;
 
 pub use distances::Distances;
 pub use dungeon::Dungeon;
-pub use error::BuildError;
 pub use geometry::{Move, Position, Size};
-pub use grid::Grid;
+pub use grid::{BuildError, Grid};
 pub use memory::OutOfMemory;
 pub use search::{Route, Search, Solver};
 pub use text::{Fault, Place, Warning, parse};

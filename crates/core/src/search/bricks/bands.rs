@@ -1,18 +1,43 @@
-//! Sharing a front among threads, in bands that each have an equal part of it as a round begins.
+//! The minutes of a wide front. Threads share it in bands of bricks, which each have an equal part of
+//! it as a round begins.
+//!
+//! Each listed brick takes the open neighbours of what its side has reached. The next list is the
+//! bricks that gained cells, and those beyond the faces that the new cells lie on. That is made in
+//! passes of their own, so that no load has to wait for the address of a store.
 
+use std::iter::zip;
 use std::mem::swap;
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*, u32x8, u64x4};
+use rayon::prelude::*;
 
-use super::band::{Band, Minute};
+use super::moves::{Dilation, Moves};
 use super::shape::Brick;
 use crate::OutOfMemory;
 use crate::memory::{List, lengthen};
+use crate::prefetch::prefetch;
 use crate::vectors::Machine;
 
 /// So many bricks stand for the front in a band.
 const SAMPLES: usize = 64;
+
+/// How far ahead in a list bricks are prefetched.
+const PREFETCH_BRICKS: usize = 48;
+
+/// Comparing so many bricks with the other side is worth another thread: each misses the cache.
+const PART_BRICKS: usize = 512;
+
+/// What all bands read during a minute.
+#[derive(Clone, Copy)]
+pub(super) struct Minute<'a> {
+    pub(super) moves: &'a Moves,
+    /// The colour that gains cells, and its open ones.
+    pub(super) colour: usize,
+    pub(super) open: &'a [Brick],
+    /// The cells reached of the other colour, with their margins.
+    pub(super) from: &'a [Brick],
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Bands {
@@ -136,4 +161,179 @@ fn share(
     let (one, other) =
         rayon::join(|| share(first, to.0, places.0, work), || share(second, to.1, places.1, work));
     one.and(other)
+}
+
+/// The bricks that one thread has to itself.
+// Each thread writes to its own all the time, so two must not share a cache line.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct Band {
+    /// Its bricks. The lists count from the first of them.
+    range: Range<usize>,
+    /// The bricks that may gain cells in the next minute, some of them several times.
+    next: List<u32>,
+    /// The bricks listed in this round, what each gained, and where each minute ends.
+    listed: List<u32>,
+    gained: Vec<Brick>,
+    ends: List<usize>,
+    faces: Vec<u8>,
+}
+
+impl Band {
+    fn begin(&mut self, range: Range<usize>) {
+        self.range = range;
+        self.next.clear();
+        self.listed.clear();
+        self.ends.clear();
+    }
+
+    /// The bricks listed in this round.
+    #[inline(always)]
+    fn work(&self) -> usize {
+        self.listed.len()
+    }
+
+    /// The bricks listed in a minute of this round, and what they gained.
+    #[inline(always)]
+    fn gains(&self, minute: usize) -> impl Iterator<Item = (usize, &Brick)> {
+        let entries = self.ends.span(minute);
+        let bricks = self.listed[entries.clone()].iter();
+        bricks.map(|&brick| self.range.start + brick as usize).zip(&self.gained[entries])
+    }
+
+    /// Whether a minute of this round gained any of these cells.
+    fn gained_any(&self, minute: usize, cells: &[Brick], machine: Machine) -> bool {
+        let (entries, cells) = (self.ends.span(minute), &cells[self.range.clone()]);
+        let (listed, gained) = (&self.listed[entries.clone()], &self.gained[entries]);
+        let has_any = |(listed, gained): (&[u32], &[Brick])| {
+            let pairs =
+                listed.iter().zip(gained).flat_map(|(&at, it)| zip(it, &cells[at as usize]));
+            pairs.fold(0, |common, (gained, cells)| common | gained & cells) != 0
+        };
+        if machine.parallel && listed.len() > 2 * PART_BRICKS {
+            listed.par_chunks(PART_BRICKS).zip(gained.par_chunks(PART_BRICKS)).any(has_any)
+        } else {
+            has_any((listed, gained))
+        }
+    }
+
+    /// Lists those of some bricks that are its own. They count from `first`.
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, bricks: &[u32], first: usize) -> Result<(), OutOfMemory> {
+        let (room, mut count) = (self.next.room(bricks.len() + 8)?, 0);
+        let (whole, rest) = bricks.as_chunks::<8>();
+        let offset = first.wrapping_sub(self.range.start) as u32;
+        for bricks in whole {
+            let bricks = u32x8::from_slice(simd, bricks) + offset;
+            let is_own = bricks.simd_lt(self.range.len() as u32);
+            bricks.compress(is_own).store_slice(&mut room[count..count + 8]);
+            count += is_own.to_bitmask().count_ones() as usize;
+        }
+        for brick in rest {
+            room[count] = brick.wrapping_add(offset);
+            count += usize::from(room[count] < self.range.len() as u32);
+        }
+        self.next.advance(count);
+        Ok(())
+    }
+
+    /// Adds a minute's cells to `to`. Both that and `places` have an item for each of its bricks.
+    #[inline(always)]
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        minute: Minute<'_>,
+        to: &mut [Brick],
+        places: &mut [u32],
+    ) -> Result<(), OutOfMemory> {
+        let first = self.listed.len();
+        self.list_once(simd, places)?;
+        self.ends.push(self.listed.len())?;
+        let listed = &self.listed[first..];
+        lengthen(&mut self.gained, first + listed.len())?;
+        lengthen(&mut self.faces, listed.len())?;
+        let (gained, faces) = (&mut self.gained[first..], &mut self.faces[..listed.len()]);
+        let (dilation, first) = (minute.moves.dilations[minute.colour], self.range.start);
+        match dilation.of_cubes() {
+            Some(dilation) => pull(simd, (minute, dilation), first, listed, to, gained),
+            None => pull(simd, (minute, dilation), first, listed, to, gained),
+        }
+        let masks = minute.moves.faces[minute.colour];
+        for (faces, gained) in faces.iter_mut().zip(gained) {
+            *faces = masks.touched_by(simd, gained);
+        }
+        self.next.clear();
+        let (room, mut count) = (self.next.room(7 * listed.len() + 8)?, 0);
+        for (&brick, &faces) in listed.iter().zip(&*faces) {
+            let steps = u32x8::from_slice(simd, &minute.moves.beyond[usize::from(faces)]);
+            (steps + brick).store_slice(&mut room[count..count + 8]);
+            count += faces.count_ones() as usize;
+        }
+        self.next.advance(count);
+        Ok(())
+    }
+
+    /// Lists each of the next bricks once. They all note their place, and the last to do so stays.
+    #[inline(always)]
+    fn list_once<S: Simd>(&mut self, simd: S, places: &mut [u32]) -> Result<(), OutOfMemory> {
+        let Some(last) = places.len().checked_sub(1) else { return Ok(()) };
+        // It does no harm to list the last brick in place of one outside.
+        let inside = |brick: u32| last.min(brick as usize);
+        let (whole, rest) = self.next.as_chunks::<8>();
+        for (&bricks, first) in whole.iter().zip((0..).step_by(8)) {
+            for lane in 0..8 {
+                places[inside(bricks[lane])] = first + lane as u32;
+            }
+        }
+        for (&brick, own) in rest.iter().zip(8 * whole.len() as u32..) {
+            places[inside(brick)] = own;
+        }
+
+        let (room, mut count) = (self.listed.room(self.next.len())?, 0);
+        let mut own = u32x8::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
+        for bricks in whole {
+            let mut noted = [0; 8];
+            for lane in 0..8 {
+                noted[lane] = places[inside(bricks[lane])];
+            }
+            let stays = u32x8::from_slice(simd, &noted).simd_eq(own);
+            let bricks = u32x8::from_slice(simd, bricks).min(last as u32);
+            bricks.compress(stays).store_slice(&mut room[count..count + 8]);
+            count += stays.to_bitmask().count_ones() as usize;
+            own += 8;
+        }
+        for (&brick, own) in rest.iter().zip(8 * whole.len() as u32..) {
+            room[count] = inside(brick) as u32;
+            count += usize::from(places[inside(brick)] == own);
+        }
+        self.listed.advance(count);
+        Ok(())
+    }
+}
+
+/// Gives each listed brick of a band that begins at `first` its new cells.
+#[inline(always)]
+fn pull<S: Simd>(
+    simd: S,
+    (Minute { moves, open, from, .. }, dilation): (Minute<'_>, Dilation),
+    first: usize,
+    listed: &[u32],
+    to: &mut [Brick],
+    gained: &mut [Brick],
+) {
+    let open = &open[first..][..to.len()];
+    let around = dilation.around(from, moves.shape.margin + first, to.len());
+    for (index, (&brick, gained)) in listed.iter().zip(gained).enumerate() {
+        if let Some(&soon) = listed.get(index + PREFETCH_BRICKS) {
+            prefetch(open, soon as usize);
+            prefetch(to, soon as usize);
+            around.into_iter().for_each(|bricks| prefetch(bricks, soon as usize));
+        }
+        let brick = brick as usize;
+        let old = u64x4::from_slice(simd, &to[brick]);
+        let unseen = u64x4::from_slice(simd, &open[brick]) & !old;
+        let new = dilation.neighbours(simd, around, brick) & unseen;
+        (old | new).store_array(&mut to[brick]);
+        new.store_array(gained);
+    }
 }

@@ -14,7 +14,6 @@
 //! The sides advance in rounds without looking at each other, by turns or at the same time. A round
 //! after which they overlap is taken back, and ever shorter ones find the minute at which they meet.
 
-mod band;
 mod bands;
 mod cut;
 mod moves;

@@ -2,8 +2,7 @@
 
 use std::mem::swap;
 
-use super::band::Minute;
-use super::bands::Bands;
+use super::bands::{Bands, Minute};
 use super::moves::Moves;
 use super::queue::CellQueue;
 use super::shape::Brick;

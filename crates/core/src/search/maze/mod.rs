@@ -3,12 +3,10 @@
 //! Vectors first turn the bitset into a [`map`], with a byte for each node that tells its ways on.
 //! The [`walk`] through that costs about ten cycles a node, however few nodes a front has.
 
-mod lattice;
 mod map;
 mod walk;
 
-use lattice::first_node;
-use map::Map;
+use map::{Map, first_node};
 use walk::{Entry, MARKS, MOST_NODES, Onward, Walk, first_entry};
 
 use super::kernel::{Conclusion, KernelResult, View};
@@ -19,7 +17,7 @@ use crate::{Move, bits};
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Nodes {
     EveryCell,
-    /// The search gives up unless the dungeon is drawn on a [`lattice`].
+    /// The search gives up unless the dungeon is drawn on a lattice.
     Lattice,
 }
 

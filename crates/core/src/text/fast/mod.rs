@@ -1,19 +1,17 @@
 //! Vectorised reading of text that is spaced regularly. Every byte is checked, and whatever does
 //! not fit is left for the state machine.
 
-mod bands;
 mod classify;
 mod plain;
 mod rows;
 mod short;
 mod spacing;
 mod template;
-mod templates;
 
 pub(crate) use classify::open_cells;
 pub(super) use rows::{Ends, RowReader};
 pub(super) use spacing::{Gap, Spacing};
-pub(super) use templates::Templates;
+pub(super) use template::Templates;
 
 use super::Form;
 use crate::Size;
