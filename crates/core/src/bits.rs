@@ -1,9 +1,41 @@
-//! Bitsets stored as bytes: bit `i` is bit `i % 8` of byte `i / 8`.
+//! Bitsets stored as bytes: bit `i` is bit `i % 8` of byte `i / 8`. And narrowing numbers.
+//!
+//! One side of a grid may have more than 2^32 cells, so no count is small unless something bounds it.
+//! Clippy refuses a bare cast to a narrower type. Either the number fits, which [`to_u32`] and
+//! [`to_usize`] check in debug builds, or only its low bits are wanted, which [`wrap_u32`],
+//! [`low_byte`] or a mask says. Debug builds check the count of every `<<` and `>>` on an integer too.
+
+/// A number that is known to fit.
+#[inline(always)]
+pub(crate) fn to_u32(number: usize) -> u32 {
+    debug_assert!(u32::try_from(number).is_ok(), "{number} does not fit in 32 bits");
+    wrap_u32(number)
+}
+
+/// A number that is known to fit, such as an offset in memory.
+#[inline(always)]
+#[expect(clippy::cast_possible_truncation, reason = "it is checked")]
+pub(crate) fn to_usize(number: u64) -> usize {
+    debug_assert!(usize::try_from(number).is_ok(), "{number} does not fit in an address");
+    number as usize
+}
+
+/// A number modulo 2^32. A step backwards that has wrapped round below 0 stays that step.
+#[inline(always)]
+pub(crate) fn wrap_u32(number: usize) -> u32 {
+    (number as u64 & 0xffff_ffff) as u32
+}
+
+#[inline(always)]
+pub(crate) fn low_byte(word: u64) -> u8 {
+    (word & 0xff) as u8
+}
 
 /// A word whose lowest `count` bits are set, for `count` up to 64.
 #[inline(always)]
 pub(crate) fn low(count: usize) -> u64 {
-    !u64::MAX.unbounded_shl(count as u32)
+    debug_assert!(count <= 64, "a word has no {count} bits");
+    !u64::MAX.unbounded_shl(to_u32(count))
 }
 
 #[inline(always)]
@@ -27,6 +59,12 @@ pub(crate) fn word(bytes: &[u8], offset: usize) -> u64 {
     u64::from_le_bytes(bytes[offset..offset + 8].try_into().expect("eight bytes"))
 }
 
+/// The same with zeros in place of the bytes from `end` on, however far off that is.
+#[inline(always)]
+pub(crate) fn word_before(bytes: &[u8], offset: usize, end: usize) -> u64 {
+    word(bytes, offset) & low(8 * (end - offset).min(8))
+}
+
 /// The `count` bits that begin at bit `index`. They must lie within eight bytes.
 #[inline(always)]
 pub(crate) fn field(bytes: &[u8], index: usize, count: usize) -> u64 {
@@ -41,7 +79,7 @@ pub(crate) fn gather(bytes: &[u8], index: usize, step: usize, count: usize) -> u
             .fold(0, |word, at| word | u64::from(get(bytes, index + at * step)) << at);
     }
     let both = u128::from(word(bytes, index / 8 + 8)) << 64 | u128::from(word(bytes, index / 8));
-    let mut fields = (both >> (index % 8)) as u64 & (u64::MAX / 3);
+    let mut fields = (both >> (index % 8) & 0x5555_5555_5555_5555) as u64;
     // Each round closes every other gap between the fields, which doubles their width.
     for width in [1, 2, 4, 8, 16] {
         fields = (fields | fields >> width) & (u64::MAX / ((1 << (2 * width)) + 1));
@@ -71,8 +109,8 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 /// Moves rows that are `from` bits apart to `to` bits apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Spread {
-    from: u32,
-    to: u32,
+    from: usize,
+    to: usize,
     /// A bit for each cell of one row.
     cells: u64,
 }
@@ -80,7 +118,7 @@ pub(crate) struct Spread {
 impl Spread {
     #[inline(always)]
     pub(crate) fn new(columns: usize, from: usize, to: usize) -> Self {
-        Self { from: from as u32, to: to as u32, cells: low(columns) }
+        Self { from, to, cells: low(columns) }
     }
 
     /// `ROWS` of them fit in a word either way, and `open` has no bit after the last.
@@ -89,8 +127,8 @@ impl Spread {
         let mut rows = [0; ROWS];
         for row in &mut rows[..ROWS - 1] {
             *row = open & self.cells;
-            open = open.wrapping_shr(self.from);
+            open >>= self.from;
         }
-        rows[..ROWS - 1].iter().rev().fold(open, |word, row| word.wrapping_shl(self.to) | row)
+        rows[..ROWS - 1].iter().rev().fold(open, |word, row| word << self.to | row)
     }
 }

@@ -225,7 +225,9 @@ impl Grid {
                         unused >>= count;
                     }
                     unused_count -= count;
-                    stored = stored.unbounded_shr(8 * (index / 8 - stored_at) as u32);
+                    // The count wraps after a level whose rows are about a multiple of 2^32 cells
+                    // long, which opens a few more cells in the next. Seeds have to keep those.
+                    stored = stored.unbounded_shr(bits::wrap_u32(8 * (index / 8 - stored_at)));
                     stored |= (field & bits::low(count)) << (index % 8);
                     stored_at = index / 8;
                     bytes[stored_at..][..8].copy_from_slice(&stored.to_le_bytes());
@@ -276,9 +278,9 @@ impl GridEditor<'_> {
     #[inline]
     pub fn open_in_row(&mut self, first: Position, cells: u32) {
         let index = self.index(first);
-        let shifted = u128::from(cells) << (index % 64);
-        self.set_masked(index / 64, shifted as u64, true);
-        self.set_masked(index / 64 + 1, (shifted >> 64) as u64, true);
+        let (cells, bit) = (u64::from(cells), index % 64);
+        self.set_masked(index / 64, cells << bit, true);
+        self.set_masked(index / 64 + 1, cells >> 1 >> (63 - bit), true);
     }
 
     /// Sets the box, plane or line that has these opposite corners.

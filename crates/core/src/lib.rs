@@ -46,6 +46,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A cast that loses bits is a wrong answer on a grid too large for most tests. `bits` has the ways
+// to narrow a number.
+#![warn(clippy::cast_possible_truncation, clippy::cast_possible_wrap, clippy::cast_sign_loss)]
+
 mod bits;
 mod distances;
 mod dungeon;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use crate::bits::to_usize;
 use crate::{Dungeon, Position, Size};
 
 pub(crate) struct Dice(Xoshiro256PlusPlus);
@@ -15,7 +16,13 @@ impl Dice {
     }
 
     pub(crate) fn below(&mut self, bound: usize) -> usize {
-        (self.0.next_u64() % bound as u64) as usize
+        to_usize(self.0.next_u64() % bound as u64)
+    }
+
+    /// A number up to `most`, which is as likely to have few digits as many.
+    pub(crate) fn of_any_magnitude(&mut self, most: usize) -> usize {
+        let halvings = self.below((most | 1).ilog2() as usize + 1);
+        self.below((most >> halvings) + 1)
     }
 
     pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
@@ -44,9 +51,13 @@ pub(crate) struct Plain {
 }
 
 impl Plain {
+    pub(crate) fn filled(size: Size, cell: u8) -> Self {
+        Self { size, cells: vec![cell; to_usize(size.cells())] }
+    }
+
     /// Rubble of any density, a maze with or without loops, a corridor, a lattice or wide passages.
     pub(crate) fn random(dice: &mut Dice, size: Size) -> Self {
-        let mut plain = Self { size, cells: vec![b'#'; size.cells() as usize] };
+        let mut plain = Self::filled(size, b'#');
         match dice.below(8) {
             0 => plain.dig(dice, false),
             1 => plain.dig(dice, true),
@@ -69,7 +80,7 @@ impl Plain {
     }
 
     pub(crate) fn rubble(dice: &mut Dice, size: Size, percent_rock: usize) -> Self {
-        let mut plain = Self { size, cells: vec![b'#'; size.cells() as usize] };
+        let mut plain = Self::filled(size, b'#');
         plain.scatter(dice, percent_rock);
         plain.with_ends(dice)
     }
@@ -142,21 +153,24 @@ impl Plain {
     }
 
     pub(crate) fn minutes(&self) -> Option<u64> {
-        let start = self.cells.iter().position(|&cell| cell == b'S').unwrap();
-        let mut seen = vec![false; self.cells.len()];
-        let mut queue = VecDeque::from([(start, 0)]);
-        seen[start] = true;
+        let find = |end| self.cells.iter().position(|&cell| cell == end).unwrap();
+        self.distances(find(b'S'))[find(b'E')]
+    }
+
+    /// The minutes from one cell to each.
+    pub(crate) fn distances(&self, from: usize) -> Vec<Option<u64>> {
+        let mut distances = vec![None; self.cells.len()];
+        let mut queue = VecDeque::from([(from, 0)]);
+        distances[from] = Some(0);
         while let Some((here, minutes)) = queue.pop_front() {
-            if self.cells[here] == b'E' {
-                return Some(minutes);
-            }
             for there in self.around(here, 1) {
-                if self.cells[there] != b'#' && !std::mem::replace(&mut seen[there], true) {
+                if self.cells[there] != b'#' && distances[there].is_none() {
+                    distances[there] = Some(minutes + 1);
                     queue.push_back((there, minutes + 1));
                 }
             }
         }
-        None
+        distances
     }
 
     pub(crate) fn dungeon(&self) -> Dungeon {

@@ -13,6 +13,7 @@
 
 use super::kernel::{Bitsets, Conclusion, KernelResult, View};
 use super::sweep::Region;
+use crate::bits::to_usize;
 use crate::memory::Buffer;
 use crate::vectors::vectorised;
 use crate::{OutOfMemory, Position};
@@ -61,7 +62,8 @@ pub(super) fn search(view: &View<'_>, budget: DetourBudget, memory: &mut Bitsets
                 let left = reached.gap(gap);
                 let gain = ((gap - left) / (moves_back + 1 - reviewed)).max(1);
                 let sweeps = left.div_ceil(gain);
-                if spent + sweeps * Region::new(view, margin.max(sweeps)).len() > budget.work {
+                let to_come = sweeps.saturating_mul(Region::new(view, margin.max(sweeps)).len());
+                if spent.saturating_add(to_come) > budget.work {
                     return Ok(Conclusion::GaveUp);
                 }
                 (reviewed, reviewed_at, gap) = (moves_back + 1, spent, left);
@@ -242,7 +244,7 @@ impl<'a> DetourMarks<'a> {
         budget: DetourBudget,
         [memory, slices, parities]: &'a mut Bitsets,
     ) -> Result<Option<Self>, OutOfMemory> {
-        let most_back = (minutes as usize - view.west.distance(view.east)) / 2;
+        let most_back = (to_usize(minutes) - view.west.distance(view.east)) / 2;
         let region = Region::new(view, most_back);
         let words = region.len();
         if words > budget.memory || words.saturating_mul(most_back + 1) > budget.work {
@@ -270,7 +272,7 @@ impl<'a> DetourMarks<'a> {
         let Reached { view, region, cells, .. } = &self.reached;
         let Some((word, mask)) = locate(region, cell) else { return false };
         let progress = |cell| region.slices.offset(cell) + region.rows.offset(cell) + cell.column;
-        let twice_back = (minutes as usize + progress(view.west)).wrapping_sub(progress(cell));
+        let twice_back = (to_usize(minutes) + progress(view.west)).wrapping_sub(progress(cell));
         cells[word] & mask != 0 && (self.is_odd[word] & mask != 0) == (twice_back & 2 != 0)
     }
 }

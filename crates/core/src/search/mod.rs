@@ -27,7 +27,7 @@ use crate::vectors::Machine;
 use crate::{Dungeon, OutOfMemory};
 use detours::DetourMarks;
 use kernel::{Conclusion, KernelResult};
-use policy::{COMPACT, KERNELS, KernelRole, PADDED, Scratch, Survey};
+use policy::{Budgets, COMPACT, KERNELS, KernelRole, PADDED, Scratch, Survey};
 
 /// How a [`Solver`] goes about it. The answers are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +47,8 @@ pub struct Solver {
     machine: Machine,
     /// A bit for each of the [`KERNELS`] that is not tried.
     left_out: u32,
+    /// Tests set these in place of the usual ones, so that small grids take the branches for large.
+    budgets: Option<Budgets>,
     scratch: Scratch,
 }
 
@@ -73,14 +75,16 @@ impl Solver {
         if !dungeon.grid.layout.is_compact {
             return self.minutes_when_padded(dungeon);
         }
-        match self.try_kernels(&Survey::new(dungeon, self.machine), COMPACT)? {
+        let survey = Survey::new(dungeon, self.machine, self.budgets.as_ref());
+        match try_kernels(&survey, COMPACT, self.left_out, &mut self.scratch)? {
             Conclusion::GaveUp => self.minutes_when_padded(&dungeon.to_padded()?),
             conclusion => Ok(conclusion.minutes()),
         }
     }
 
     fn minutes_when_padded(&mut self, dungeon: &Dungeon) -> Result<Option<u64>, OutOfMemory> {
-        Ok(self.try_kernels(&Survey::new(dungeon, self.machine), PADDED)?.minutes())
+        let survey = Survey::new(dungeon, self.machine, self.budgets.as_ref());
+        Ok(try_kernels(&survey, PADDED, self.left_out, &mut self.scratch)?.minutes())
     }
 
     /// A shortest route from the start to the exit, or `None` if the start is trapped.
@@ -93,36 +97,43 @@ impl Solver {
             return if is_trapped { Ok(None) } else { self.route(&dungeon.to_padded()?) };
         }
         // The last resort finds the minutes along with its route.
-        let survey = Survey::new(dungeon, self.machine);
-        let conclusion = self.try_kernels(&survey, PADDED.start..PADDED.end - 1)?;
+        let survey = Survey::new(dungeon, self.machine, self.budgets.as_ref());
+        let kernels = PADDED.start..PADDED.end - 1;
+        let conclusion = try_kernels(&survey, kernels, self.left_out, &mut self.scratch)?;
         if conclusion == Conclusion::Trapped {
             return Ok(None);
         }
-        let (view, Scratch { bitsets, bricks, .. }) = (survey.view(), &mut self.scratch);
+        let (view, budgets) = (survey.view(), survey.budgets());
+        let Scratch { bitsets, bricks, .. } = &mut self.scratch;
         if let Conclusion::Found(minutes) = conclusion
-            && let Some(marks) = DetourMarks::new(view, minutes, survey.detour_budget(), bitsets)?
+            && let Some(marks) = DetourMarks::new(view, minutes, budgets.detours, bitsets)?
         {
             return Route::descend(dungeon, view, minutes, |cell, at| marks.is_at(cell, at))
                 .map(Some);
         }
-        bricks.route(dungeon, view, policy::BRICKS, bitsets)
+        bricks.route(dungeon, view, budgets.bricks, bitsets)
     }
+}
 
-    /// Tries the kernels that suit a dungeon until one does not give up.
-    #[inline(always)]
-    fn try_kernels(&mut self, survey: &Survey<'_>, kernels: Range<usize>) -> KernelResult {
-        for index in kernels {
-            let kernel = &KERNELS[index];
-            if self.left_out >> index & 1 == 0 && (kernel.suits)(survey) {
-                let conclusion = (kernel.search)(survey, &mut self.scratch)?;
-                log::debug!("{}: {}: {conclusion:?}", survey.dungeon.size(), kernel.name);
-                if conclusion != Conclusion::GaveUp {
-                    return Ok(conclusion);
-                }
+/// Tries the kernels that suit a dungeon until one does not give up.
+#[inline(always)]
+fn try_kernels(
+    survey: &Survey<'_>,
+    kernels: Range<usize>,
+    left_out: u32,
+    scratch: &mut Scratch,
+) -> KernelResult {
+    for index in kernels {
+        let kernel = &KERNELS[index];
+        if left_out >> index & 1 == 0 && (kernel.suits)(survey) {
+            let conclusion = (kernel.search)(survey, scratch)?;
+            log::debug!("{}: {}: {conclusion:?}", survey.dungeon.size(), kernel.name);
+            if conclusion != Conclusion::GaveUp {
+                return Ok(conclusion);
             }
         }
-        Ok(Conclusion::GaveUp)
     }
+    Ok(Conclusion::GaveUp)
 }
 
 /// A bit for each kernel with this role.

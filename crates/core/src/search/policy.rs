@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::bricks::{BrickBudget, BrickSearch};
-use super::corridor::{CorridorSearch, JunctionBudget};
+use super::corridor::{CorridorBudget, CorridorSearch};
 use super::dense::DenseBudget;
 use super::detours::DetourBudget;
 use super::kernel::{Bitsets, Conclusion, KernelResult, View};
@@ -32,18 +32,15 @@ const POCKET_SHARE: usize = 8;
 const FLOOD_PASSES: usize = 32;
 /// Counting detours may sweep a word for so many cells within reach of the ends (rooms-151).
 const CELLS_PER_WORD: usize = 16;
-/// Sweeps are wasted on corridors that the sample has missed (judge-rooms).
-const DENSE: DenseBudget = DenseBudget { free_sweeps: 32, bytes_per_cell: 128 };
-/// With more junctions than this, the cells of corridors are walked sooner (holed-snake, maze-15).
-const JUNCTIONS: JunctionBudget = JunctionBudget { free: 16, bytes_for_one_more: 512 };
 /// A kernel may take this much memory, however small the grid is (holed-41).
 const MEMORY: usize = 4 << 20;
 /// A queue of more nodes than this, and than one for each block of the grid, is slower than bricks
 /// (braid-151).
 const QUEUED_NODES: usize = 4096;
-/// Fewer bricks than these do not pay for waking a thread (big-floors, big-wall).
-pub(super) const BRICKS: BrickBudget =
-    BrickBudget { memory: MEMORY, round: 4 << 10, band: 1 << 10 };
+/// A larger map than this does not fit in the second-level cache.
+const CACHED_BYTES: usize = 1 << 20;
+/// Memory is not worth giving back for a route of fewer moves, or for one smaller than a bitset.
+const LONG_ROUTE: usize = 1 << 20;
 
 /// A grid is long corridors if this share of its open cells lie in one (maze-15)...
 const LONG_CORRIDOR_PERCENT: u32 = 96;
@@ -93,7 +90,7 @@ pub(super) const KERNELS: [Kernel; 10] = [
         role: KernelRole::ShortCut,
         suits: |it| it.bytes() > SWEPT_BYTES && it.terrain() == Terrain::LongCorridors,
         search: |it, Scratch { bitsets, corridor, .. }| {
-            corridor.search(it.view(), JUNCTIONS, it.memory(), bitsets)
+            corridor.search(it.view(), it.budgets().corridor, bitsets)
         },
     },
     Kernel {
@@ -101,7 +98,7 @@ pub(super) const KERNELS: [Kernel; 10] = [
         role: KernelRole::ShortCut,
         suits: |it| it.bytes() > SMALL_BYTES,
         search: |it, Scratch { bitsets: [bitset, ..], .. }| {
-            let (view, budget) = (it.view(), it.bytes() / POCKET_SHARE);
+            let (view, budget) = (it.view(), it.budgets().pocket);
             match flood::search(view, [view.east, view.west], budget, bitset)? {
                 Conclusion::GaveUp => flood::search(view, [view.west, view.east], budget, bitset),
                 conclusion => Ok(conclusion),
@@ -112,7 +109,9 @@ pub(super) const KERNELS: [Kernel; 10] = [
         name: "detours",
         role: KernelRole::ShortCut,
         suits: |it| it.bytes() > SMALL_BYTES && it.terrain() > Terrain::Corridors,
-        search: |it, scratch| detours::search(it.view(), it.detour_budget(), &mut scratch.bitsets),
+        search: |it, scratch| {
+            detours::search(it.view(), it.budgets().detours, &mut scratch.bitsets)
+        },
     },
     Kernel {
         name: "flood",
@@ -125,20 +124,22 @@ pub(super) const KERNELS: [Kernel; 10] = [
         },
         search: |it, Scratch { bitsets: [bitset, ..], .. }| {
             let view = it.view();
-            flood::search(view, [view.west, view.east], FLOOD_PASSES * it.bytes(), bitset)
+            flood::search(view, [view.west, view.east], it.budgets().flood, bitset)
         },
     },
     Kernel {
         name: "dense",
         role: KernelRole::Search,
         suits: |it| it.bytes() <= SWEPT_BYTES || it.is_worth_sweeping(),
-        search: |it, scratch| dense::search(it.view(), DENSE, &mut scratch.bitsets[0]),
+        search: |it, scratch| dense::search(it.view(), it.budgets().dense, &mut scratch.bitsets[0]),
     },
     Kernel {
         name: "lattice",
         role: KernelRole::Search,
         suits: |it| it.terrain() <= Terrain::Corridors,
-        search: |it, scratch| it.walk(Nodes::Lattice, scratch),
+        search: |it, Scratch { bitsets: [ways, ..], maze, .. }| {
+            maze.search(it.view(), Nodes::Lattice, it.budgets().maze, ways)
+        },
     },
     Kernel {
         name: "maze",
@@ -148,15 +149,69 @@ pub(super) const KERNELS: [Kernel; 10] = [
             Terrain::Rubble => it.bytes() <= WALKED_RUBBLE_BYTES,
             Terrain::Open => it.bytes() <= SMALL_BYTES,
         },
-        search: |it, scratch| it.walk(Nodes::EveryCell, scratch),
+        search: |it, Scratch { bitsets: [ways, ..], maze, .. }| {
+            maze.search(it.view(), Nodes::EveryCell, it.budgets().maze, ways)
+        },
     },
     Kernel {
         name: "bricks",
         role: KernelRole::LastResort,
         suits: |_| true,
-        search: |it, Scratch { bitsets, bricks, .. }| bricks.search(it.view(), BRICKS, bitsets),
+        search: |it, Scratch { bitsets, bricks, .. }| {
+            bricks.search(it.view(), it.budgets().bricks, bitsets)
+        },
     },
 ];
+
+/// What each kernel may spend on one dungeon, and the sizes from which it works another way.
+///
+/// A threshold that only a large grid passes belongs here and not in its kernel, so that tests can
+/// lower it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budgets {
+    pub(super) corridor: CorridorBudget,
+    /// The bytes that each kind of flood may look at.
+    pub(super) pocket: usize,
+    pub(super) flood: usize,
+    pub(super) detours: DetourBudget,
+    pub(super) dense: DenseBudget,
+    pub(super) maze: MazeBudget,
+    pub(super) bricks: BrickBudget,
+}
+
+impl Budgets {
+    #[inline(always)]
+    pub(super) fn usual(view: &View<'_>) -> Self {
+        let (bytes, apart) = (view.len(), view.west.distance(view.east));
+        let in_reach: usize = view.size.sides().map(|side| side.min(apart + 1)).iter().product();
+        // In a large grid, a kernel may take as much as two sides of bricks would.
+        let memory = MEMORY.max(2 * bytes);
+        Self {
+            // With more junctions, the cells of corridors are walked sooner (holed-snake, maze-15).
+            corridor: CorridorBudget { free_junctions: 16, bytes_per_junction: 512, memory },
+            pocket: bytes / POCKET_SHARE,
+            flood: FLOOD_PASSES * bytes,
+            detours: DetourBudget {
+                // Every search of bricks begins with a pass over the grid.
+                work: in_reach / CELLS_PER_WORD + bytes / size_of::<u64>(),
+                memory: memory / size_of::<u64>(),
+            },
+            // Sweeps are wasted on corridors that the sample has missed (judge-rooms).
+            dense: DenseBudget { free_sweeps: 32, bytes_per_cell: 128 },
+            maze: MazeBudget { memory, width: QUEUED_NODES + bytes / BLOCK, cached: CACHED_BYTES },
+            bricks: BrickBudget {
+                memory: MEMORY,
+                // Fewer bricks than these do not pay for waking a thread (big-floors, big-wall).
+                round: 4 << 10,
+                band: 1 << 10,
+                cut_part: 8 << 10,
+                // Each of these misses the cache, so a few are worth a thread.
+                compared_part: 512,
+                long_route: LONG_ROUTE.max(bytes) as u64,
+            },
+        }
+    }
+}
 
 /// What the kernels keep from case to case, so as not to allocate it again.
 #[derive(Debug, Default)]
@@ -181,14 +236,20 @@ enum Terrain {
 pub(super) struct Survey<'a> {
     pub(super) dungeon: &'a Dungeon,
     machine: Machine,
+    /// Those that replace the usual ones.
+    budgets: Option<&'a Budgets>,
     view: OnceCell<View<'a>>,
     terrain: OnceCell<Terrain>,
 }
 
 impl<'a> Survey<'a> {
     #[inline(always)]
-    pub(super) fn new(dungeon: &'a Dungeon, machine: Machine) -> Self {
-        Self { dungeon, machine, view: OnceCell::new(), terrain: OnceCell::new() }
+    pub(super) fn new(
+        dungeon: &'a Dungeon,
+        machine: Machine,
+        budgets: Option<&'a Budgets>,
+    ) -> Self {
+        Self { dungeon, machine, budgets, view: OnceCell::new(), terrain: OnceCell::new() }
     }
 
     #[inline(always)]
@@ -210,28 +271,13 @@ impl<'a> Survey<'a> {
             && self.view().size.sides().iter().all(|&side| side <= SWEPT_SIDE)
     }
 
-    /// Beyond [`MEMORY`], a kernel may take as much as two sides of bricks would.
-    fn memory(&self) -> usize {
-        MEMORY.max(2 * self.bytes())
-    }
-
-    pub(super) fn detour_budget(&self) -> DetourBudget {
-        let view = self.view();
-        let apart = view.west.distance(view.east);
-        let in_reach: usize = view.size.sides().map(|side| side.min(apart + 1)).iter().product();
-        // Every search of bricks begins with a pass over the grid.
-        let work = in_reach / CELLS_PER_WORD + self.bytes() / size_of::<u64>();
-        DetourBudget { work, memory: self.memory() / size_of::<u64>() }
-    }
-
-    fn walk(&self, nodes: Nodes, scratch: &mut Scratch) -> KernelResult {
-        let (memory, width) = (self.memory(), QUEUED_NODES + self.bytes() / BLOCK);
-        scratch.maze.search(
-            self.view(),
-            nodes,
-            MazeBudget { memory, width },
-            &mut scratch.bitsets[0],
-        )
+    /// A kernel takes only its own, so the others are never worked out.
+    #[inline(always)]
+    pub(super) fn budgets(&self) -> Budgets {
+        match self.budgets {
+            Some(budgets) => *budgets,
+            None => Budgets::usual(self.view()),
+        }
     }
 
     fn terrain(&self) -> Terrain {

@@ -26,7 +26,7 @@ impl Route {
         is_at: impl Fn(Position, u64) -> bool,
     ) -> Result<Self, OutOfMemory> {
         let mut moves = Vec::new();
-        moves.try_reserve_exact(minutes as usize)?;
+        moves.try_reserve_exact(bits::to_usize(minutes))?;
         let mut here = view.east;
         for left in (0..minutes).rev() {
             let steps =

@@ -40,7 +40,7 @@ impl Sample {
             }
             let counts = counts.reduce_sum();
             let [cells, in_corridors, in_passages, in_the_open] =
-                [0, 1, 2, 3].map(|field| u32::from((counts >> (16 * field)) as u16));
+                [0, 1, 2, 3].map(|field| (counts >> (16 * field) & 0xffff) as u32);
             let has_square = squares.simd_ne(0).any_true();
             Self { cells, in_corridors, in_passages, in_the_open, has_square }
         })

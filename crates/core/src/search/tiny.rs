@@ -66,6 +66,8 @@ fn search<S: Simd, const N: usize, const LONG_LEVELS: bool>(
     dungeon: &Dungeon,
 ) -> Option<u64> {
     let Layout { row, level, .. } = dungeon.grid.layout;
+    debug_assert!(row < 64, "a vector's shift does not check its count");
+    let row = bits::to_u32(row);
     let is_flat = dungeon.size().levels == 1;
     let zero = u64x4::splat(simd, 0);
     let open = load_twice::<S, N>(simd, &dungeon.grid.bits);
@@ -74,15 +76,15 @@ fn search<S: Simd, const N: usize, const LONG_LEVELS: bool>(
     // between levels: a move by a row must not enter a level's first row from the one before it,
     // nor leave it that way.
     let level_starts = load_twice::<S, N>(simd, &MULTIPLES[if is_flat { 0 } else { level % 128 }]);
-    let later_rows = later_rows(level_starts, row as u32);
+    let later_rows = later_rows(level_starts, row);
     let mut from_north = open;
     let mut from_south = open;
     for i in 0..N {
         from_north[i] &= later_rows[i];
-        from_south[i] &= shift_down(later_rows[i], words_after(&later_rows, i), row as u32);
+        from_south[i] &= shift_down(later_rows[i], words_after(&later_rows, i), row);
     }
     // A single level has no such move, so a move by a column stands in for it.
-    let level = if is_flat { 1 } else { level as u32 % 64 };
+    let level = if is_flat { 1 } else { bits::to_u32(level % 64) };
 
     let ends = [dungeon.start as u64, dungeon.exit as u64];
     let ends = u64x4::from_slice(simd, [ends; 2].as_flattened());
@@ -116,8 +118,8 @@ fn search<S: Simd, const N: usize, const LONG_LEVELS: bool>(
                     shift_up(old[i], before, level) | shift_down(old[i], after, level)
                 };
                 reached[i] |= (by_column | by_level) & open[i]
-                    | shift_up(old[i], before, row as u32) & from_north[i]
-                    | shift_down(old[i], after, row as u32) & from_south[i];
+                    | shift_up(old[i], before, row) & from_north[i]
+                    | shift_down(old[i], after, row) & from_south[i];
                 gained |= reached[i] ^ old[i];
 
                 // Swapping neighbouring lanes puts each set beside the other.

@@ -26,7 +26,7 @@ pub use place::{Origin, Place};
 pub use reader::{ReadEvent, Reader};
 
 use crate::vectors::Machine;
-use crate::{Dungeon, Size};
+use crate::{Dungeon, Size, bits};
 use fault::Problem;
 
 /// Which inputs are accepted.
@@ -113,6 +113,12 @@ impl<'a> Window<'a> {
     /// A window on all of an input.
     pub fn whole(text: &'a [u8]) -> Self {
         Self { text, base: 0, end: text.len(), is_last: true }
+    }
+
+    /// Where an offset in the input lies in `text`.
+    #[inline]
+    fn index(&self, offset: u64) -> usize {
+        bits::to_usize(offset - self.base)
     }
 }
 

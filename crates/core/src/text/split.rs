@@ -21,14 +21,14 @@ impl Window<'_> {
 
     /// Whether a fresh reader can take over at `offset`.
     pub fn has_header_at(&self, offset: u64) -> bool {
-        offset - self.base < self.end as u64 && is_header(self.text, (offset - self.base) as usize)
+        offset - self.base < self.end as u64 && is_header(self.text, self.index(offset))
     }
 
     /// The last offset at which a fresh reader can take over, after the case that begins at `header`.
     ///
     /// A sound case has a byte for each cell, so that much text need not be searched.
     pub fn last_header_after(&self, header: u64) -> Option<u64> {
-        let size = read_header(&self.text[(header - self.base) as usize..], Form::Tolerant);
+        let size = read_header(&self.text[self.index(header)..], Form::Tolerant);
         let cells = size.map_or(1, |(size, _)| size.cells());
         self.headers(header + cells.min(self.end as u64 + 1)).next_back()
     }
@@ -37,7 +37,7 @@ impl Window<'_> {
         let has_digit = |block: &Range<usize>| {
             self.text[block.clone()].iter().fold(false, |found, byte| found | byte.is_ascii_digit())
         };
-        ((from - self.base) as usize..self.end)
+        (self.index(from)..self.end)
             .step_by(BLOCK)
             .map(|first| first..self.end.min(first + BLOCK))
             .filter(has_digit)

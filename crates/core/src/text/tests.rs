@@ -136,7 +136,7 @@ fn mutate(text: &mut Vec<u8>, dice: &mut Dice) {
     ];
     let at = dice.below(text.len() + 1);
     let removed = dice.pick(&[0, 1, 1, 1, 3, 40]).min(text.len() - at);
-    let junk = [dice.below(256) as u8];
+    let junk = [bits::low_byte(dice.below(256) as u64)];
     let piece = if dice.below(8) == 0 { &junk } else { dice.pick(&pieces).as_bytes() };
     text.splice(at..at + removed, piece.iter().copied());
 }

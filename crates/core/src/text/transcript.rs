@@ -1,7 +1,7 @@
 //! All that a reader makes of a text, for the tests and the fuzzer to compare.
 
 use super::{Fault, ReadEvent, Reader, Rules, Warning, Window};
-use crate::Dungeon;
+use crate::{Dungeon, bits};
 
 /// One result of reading.
 #[derive(Debug, PartialEq)]
@@ -16,7 +16,7 @@ impl Rules {
     pub fn transcript(self, text: &[u8], step: usize) -> Vec<TranscriptItem> {
         let (mut reader, mut items) = (Reader::new(self), Vec::new());
         loop {
-            let at = reader.offset() as usize;
+            let at = bits::to_usize(reader.offset());
             let (first, end) =
                 (at.saturating_sub(Window::MARGIN), text.len().min(at.saturating_add(step)));
             let shown = &text[first..text.len().min(end + Window::MARGIN)];

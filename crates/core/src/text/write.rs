@@ -41,7 +41,7 @@ impl Dungeon {
     #[doc(hidden)]
     pub fn cells(&self) -> Result<Vec<u8>, OutOfMemory> {
         let mut cells = Vec::new();
-        cells.try_reserve_exact(self.size().cells() as usize)?;
+        cells.try_reserve_exact(bits::to_usize(self.size().cells()))?;
         self.spell::<false, _>(|piece| {
             cells.extend_from_slice(piece);
             Ok::<_, OutOfMemory>(())
@@ -68,7 +68,7 @@ impl Dungeon {
                         emit(&piece[..len])?;
                         len = 0;
                     }
-                    let open = (bits::field(grid, index, STEP) as u32).to_le_bytes();
+                    let open = bits::field(grid, index, STEP).to_le_bytes();
                     let cells = &mut piece[len..len + STEP];
                     for (eight, pattern) in cells.as_chunks_mut().0.iter_mut().zip(open) {
                         *eight = SPELLINGS[usize::from(pattern)];
@@ -115,7 +115,7 @@ fn write_header(size: Size, text: &mut [u8]) -> usize {
     for (mut side, separator) in size.sides().into_iter().zip(*b"  \n") {
         let digits = side.ilog10() as usize + 1;
         for digit in text[len..][..digits].iter_mut().rev() {
-            *digit = b'0' + (side % 10) as u8;
+            *digit = b'0' + bits::low_byte(side as u64 % 10);
             side /= 10;
         }
         text[len + digits] = separator;

@@ -15,18 +15,15 @@ use rayon::prelude::*;
 use super::moves::{Dilation, Moves};
 use super::shape::Brick;
 use crate::OutOfMemory;
+use crate::bits::{to_u32, wrap_u32};
 use crate::memory::{List, lengthen};
 use crate::prefetch::prefetch;
-use crate::vectors::Machine;
 
 /// So many bricks stand for the front in a band.
 const SAMPLES: usize = 64;
 
 /// How far ahead in a list bricks are prefetched.
 const PREFETCH_BRICKS: usize = 48;
-
-/// Comparing so many bricks with the other side is worth another thread: each misses the cache.
-const PART_BRICKS: usize = 512;
 
 /// What all bands read during a minute.
 #[derive(Clone, Copy)]
@@ -84,7 +81,7 @@ impl Bands {
         for band in &self.bands[..self.count] {
             let first = next.len();
             next.extend(&band.next)?;
-            next[first..].iter_mut().for_each(|it| *it = it.wrapping_add(band.range.start as u32));
+            next[first..].iter_mut().for_each(|it| *it = it.wrapping_add(to_u32(band.range.start)));
         }
         Ok(())
     }
@@ -102,8 +99,8 @@ impl Bands {
     }
 
     /// Whether a minute of this round gained any of these cells.
-    pub(super) fn gained_any(&self, minute: usize, cells: &[Brick], machine: Machine) -> bool {
-        self.bands[..self.count].iter().any(|band| band.gained_any(minute, cells, machine))
+    pub(super) fn gained_any(&self, minute: usize, cells: &[Brick], part: Option<usize>) -> bool {
+        self.bands[..self.count].iter().any(|band| band.gained_any(minute, cells, part))
     }
 
     /// Adds a minute's cells to `to`, and returns whether there are any.
@@ -202,7 +199,7 @@ impl Band {
     }
 
     /// Whether a minute of this round gained any of these cells.
-    fn gained_any(&self, minute: usize, cells: &[Brick], machine: Machine) -> bool {
+    fn gained_any(&self, minute: usize, cells: &[Brick], part: Option<usize>) -> bool {
         let (entries, cells) = (self.ends.span(minute), &cells[self.range.clone()]);
         let (listed, gained) = (&self.listed[entries.clone()], &self.gained[entries]);
         let has_any = |(listed, gained): (&[u32], &[Brick])| {
@@ -210,8 +207,8 @@ impl Band {
                 listed.iter().zip(gained).flat_map(|(&at, it)| zip(it, &cells[at as usize]));
             pairs.fold(0, |common, (gained, cells)| common | gained & cells) != 0
         };
-        if machine.parallel && listed.len() > 2 * PART_BRICKS {
-            listed.par_chunks(PART_BRICKS).zip(gained.par_chunks(PART_BRICKS)).any(has_any)
+        if let Some(part) = part.filter(|part| listed.len() > 2 * part) {
+            listed.par_chunks(part).zip(gained.par_chunks(part)).any(has_any)
         } else {
             has_any((listed, gained))
         }
@@ -222,16 +219,16 @@ impl Band {
     fn take<S: Simd>(&mut self, simd: S, bricks: &[u32], first: usize) -> Result<(), OutOfMemory> {
         let (room, mut count) = (self.next.room(bricks.len() + 8)?, 0);
         let (whole, rest) = bricks.as_chunks::<8>();
-        let offset = first.wrapping_sub(self.range.start) as u32;
+        let offset = wrap_u32(first.wrapping_sub(self.range.start));
         for bricks in whole {
             let bricks = u32x8::from_slice(simd, bricks) + offset;
-            let is_own = bricks.simd_lt(self.range.len() as u32);
+            let is_own = bricks.simd_lt(to_u32(self.range.len()));
             bricks.compress(is_own).store_slice(&mut room[count..count + 8]);
             count += is_own.to_bitmask().count_ones() as usize;
         }
         for brick in rest {
             room[count] = brick.wrapping_add(offset);
-            count += usize::from(room[count] < self.range.len() as u32);
+            count += usize::from(room[count] < to_u32(self.range.len()));
         }
         self.next.advance(count);
         Ok(())
@@ -282,10 +279,10 @@ impl Band {
         let (whole, rest) = self.next.as_chunks::<8>();
         for (&bricks, first) in whole.iter().zip((0..).step_by(8)) {
             for lane in 0..8 {
-                places[inside(bricks[lane])] = first + lane as u32;
+                places[inside(bricks[lane])] = first + to_u32(lane);
             }
         }
-        for (&brick, own) in rest.iter().zip(8 * whole.len() as u32..) {
+        for (&brick, own) in rest.iter().zip(to_u32(8 * whole.len())..) {
             places[inside(brick)] = own;
         }
 
@@ -297,13 +294,13 @@ impl Band {
                 noted[lane] = places[inside(bricks[lane])];
             }
             let stays = u32x8::from_slice(simd, &noted).simd_eq(own);
-            let bricks = u32x8::from_slice(simd, bricks).min(last as u32);
+            let bricks = u32x8::from_slice(simd, bricks).min(to_u32(last));
             bricks.compress(stays).store_slice(&mut room[count..count + 8]);
             count += stays.to_bitmask().count_ones() as usize;
             own += 8;
         }
-        for (&brick, own) in rest.iter().zip(8 * whole.len() as u32..) {
-            room[count] = inside(brick) as u32;
+        for (&brick, own) in rest.iter().zip(to_u32(8 * whole.len())..) {
+            room[count] = to_u32(inside(brick));
             count += usize::from(places[inside(brick)] == own);
         }
         self.listed.advance(count);

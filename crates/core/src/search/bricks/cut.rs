@@ -11,15 +11,13 @@ use crate::bits;
 use crate::search::kernel::View;
 use crate::vectors::vectorised;
 
-/// The fewest bricks that are worth handing to another thread.
-const PART_BRICKS: usize = 8192;
-
 /// A layer of bricks, the word of the grid's rows at which the part begins, and both its colours.
 type Part<'a> = (usize, usize, [&'a mut [Brick]; 2]);
 type CutPart = fn(&View<'_>, &Shape, Part<'_>);
 
-/// Fills a bitset with the open cells, and leaves its margins alone.
-pub(super) fn cut(view: &View<'_>, shape: &Shape, open: &mut [Brick]) {
+/// Fills a bitset with the open cells, and leaves its margins alone. Threads take parts of
+/// `part_bricks` bricks or more.
+pub(super) fn cut(view: &View<'_>, shape: &Shape, part_bricks: usize, open: &mut [Brick]) {
     let [black, white] =
         open.get_disjoint_mut([shape.bricks(0), shape.bricks(1)]).expect("a bitset");
     let last = shape.len - 1;
@@ -49,13 +47,13 @@ pub(super) fn cut(view: &View<'_>, shape: &Shape, open: &mut [Brick]) {
             },
         ),
     };
-    let words = PART_BRICKS.div_ceil(strip);
+    let words = part_bricks.div_ceil(strip);
     let layers = black[..last].chunks_mut(layer).zip(white.chunks_mut(layer)).enumerate();
     let parts = layers.flat_map(|(layer, (black, white))| {
         let parts = black.chunks_mut(words * strip).zip(white.chunks_mut(words * strip));
         parts.enumerate().map(move |(part, (black, white))| (layer, part * words, [black, white]))
     });
-    if view.machine.parallel && shape.len > 2 * PART_BRICKS {
+    if view.machine.parallel && shape.len > 2 * part_bricks {
         parts.par_bridge().for_each(|part| cut_part(view, shape, part));
     } else {
         parts.for_each(|part| cut_part(view, shape, part));

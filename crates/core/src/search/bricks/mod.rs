@@ -23,7 +23,7 @@ mod side;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use moves::Moves;
-use shape::{Brick, Shape};
+use shape::{BRICK_BITS, Brick, Shape};
 use side::{Lists, Round, Side};
 
 use super::kernel::{Bitsets, KernelResult, View};
@@ -41,6 +41,12 @@ pub(super) struct BrickBudget {
     pub(super) round: usize,
     /// A front gets a thread for every so many of its bricks.
     pub(super) band: usize,
+    /// Threads cut the grid in parts of so many bricks...
+    pub(super) cut_part: usize,
+    /// ...and compare a front with the other side in parts of so many.
+    pub(super) compared_part: usize,
+    /// A route of more moves than this gets the memory of the bitsets.
+    pub(super) long_route: u64,
 }
 
 /// A round is this share of the work so far, so that little is lost by taking the last one back.
@@ -50,9 +56,6 @@ const FIRST_ROUND: usize = 32;
 /// It lists what it gains, so it has at most this much work, or this many minutes of a wider front.
 const ROUND_WORK: usize = 16 << 10;
 const ROUND_MINUTES: usize = 4;
-
-/// Memory is not worth giving back for a route of fewer moves.
-const LONG_ROUTE: u64 = 1 << 20;
 
 #[derive(Debug, Default)]
 pub(super) struct BrickSearch {
@@ -82,9 +85,9 @@ impl BrickSearch {
     ) -> Result<Option<Route>, OutOfMemory> {
         let Some(minutes) = self.run(view, budget, memory, true)? else { return Ok(None) };
         let shape = self.moves.as_ref().expect("a search has run").shape;
-        // A route that is larger than a bitset gets their memory, as each has done its work.
+        // A long route gets the memory of the bitsets, as each has done its work.
         let [open, east, west] = memory;
-        let is_long = minutes > LONG_ROUTE.max(view.len() as u64);
+        let is_long = minutes > budget.long_route;
         let release = |buffers: [&mut Buffer; 2]| is_long.then(|| buffers.map(std::mem::take));
         release([open, east]);
         // A neighbour of a cell on the route is a minute nearer or farther, so its mark tells.
@@ -111,7 +114,7 @@ impl BrickSearch {
         west.reset(bytes)?;
         east.reset(bytes)?;
         self.marks.reset(if is_marking { bytes } else { 0 })?;
-        cut::cut(view, &shape, cast_slice_mut(open));
+        cut::cut(view, &shape, budget.cut_part, cast_slice_mut(open));
         let [west_lists, east_lists] = &mut self.lists;
         let sides = [
             Side::new(moves, view.west, cast_slice_mut(west), west_lists)?,
@@ -130,6 +133,7 @@ fn meet(
     budget: BrickBudget,
 ) -> Result<Option<u64>, OutOfMemory> {
     let threads = if machine.parallel { rayon::current_num_threads() } else { 1 };
+    let compared_part = machine.parallel.then_some(budget.compared_part);
     let round = |side: &Side<'_>, work, minutes, threads| Round {
         open,
         work,
@@ -137,12 +141,14 @@ fn meet(
         bands: (side.width / budget.band).clamp(1, threads),
         machine,
     };
+    let longest = (open.len() * BRICK_BITS) as u64;
     // The sides are known to overlap once their radii add up to this.
     let mut enough = u64::MAX;
     while let left @ 2.. = enough - west.radius() - east.radius() {
         if west.is_exhausted() || east.is_exhausted() {
             return Ok(None);
         }
+        debug_assert!(west.radius() <= longest && east.radius() <= longest, "a side never ends");
         let work = round_work(west.work.min(east.work), west.width.max(east.width));
         let are_together = threads > 1 && work >= budget.round && enough == u64::MAX;
         let is_west = are_together || west.work <= east.work;
@@ -155,7 +161,7 @@ fn meet(
         } else {
             side.advance(round(side, work, left / 2, threads))?;
         }
-        if side.meets(other, machine) {
+        if side.meets(other, compared_part) {
             enough = side.radius() + other.radius();
             side.undo();
             if are_together {

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, prelude::*, u64x4};
 
 use super::shape::{AxisShift, BRICK_BITS, Brick, Shape};
-use crate::bits;
+use crate::bits::{self, low_byte, wrap_u32};
 use crate::vectors::{BLOCK, load_block};
 
 #[derive(Debug)]
@@ -46,13 +46,13 @@ impl Moves {
         let first_rows = [0, 1].map(|colour| shape.first_rows(colour));
         let strides = shape.strides();
         let has_rows = if shape.rows.count > 1 { bits::low(slice) } else { 0 };
-        let [a, b] = strides.map(|stride| stride as i32);
-        let by_face = [-a, a, -b, b, -1, 0, 0, 1];
+        let [a, b] = strides.map(bits::to_u32);
+        let by_face = [a.wrapping_neg(), a, b.wrapping_neg(), b, u32::MAX, 0, 0, 1];
         let mut beyond = [[0; 8]; 256];
         for faces in 1..256usize {
             let last = faces.ilog2() as usize;
             beyond[faces] = beyond[faces ^ 1 << last];
-            beyond[faces][faces.count_ones() as usize - 1] = by_face[last] as u32;
+            beyond[faces][faces.count_ones() as usize - 1] = by_face[last];
         }
         let cell_steps = |first_rows: u64, bit: usize| {
             let [[west, east], [up, down]] = [0, 1].map(|axis| {
@@ -87,7 +87,8 @@ impl Moves {
 
     /// The bricks that hold the neighbours of a cell. Some may lie outside the dungeon.
     pub(super) fn bricks_around(&self, colour: usize, cell: usize) -> [u32; 6] {
-        self.cell_steps[colour][cell % 64].map(|step| (cell.wrapping_add(step) / BRICK_BITS) as u32)
+        self.cell_steps[colour][cell % 64]
+            .map(|step| wrap_u32(cell.wrapping_add(step) / BRICK_BITS))
     }
 }
 
@@ -151,6 +152,6 @@ impl Faces {
         let union = u64x4::splat(simd, cells[0] | cells[1] | cells[2] | cells[3]);
         let sides = union & lanes(&self.sides);
         let rows = lanes(cells) & lanes(&self.rows) | union & lanes(&[0, u64::MAX, 0, 0]);
-        !(sides.simd_eq(0).to_bitmask() | rows.simd_eq(0).to_bitmask() << 4) as u8
+        !low_byte(sides.simd_eq(0).to_bitmask() | rows.simd_eq(0).to_bitmask() << 4)
     }
 }

@@ -71,7 +71,7 @@ impl CellQueue {
         let (entries, room) = self.entries.and_room(6 * front.len() + 1)?;
         let mut count = 0;
         for &entry in &entries[front] {
-            let (cell, mut ways) = ((entry >> 8) as usize, entry as u8);
+            let (cell, mut ways) = ((entry >> 8) as usize, bits::low_byte(entry));
             loop {
                 let way = (ways | 1 << 5).trailing_zeros() as usize;
                 let next = cell.wrapping_add(moves.cell_steps[1 - colour][cell % 64][way]);

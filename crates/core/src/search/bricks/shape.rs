@@ -171,8 +171,8 @@ impl Shape {
         [(self.columns, 1), (self.levels, self.columns.extent)].map(|(axis, step)| {
             let (first, across) = (repeated(step, step * axis.extent), step * (axis.extent - 1));
             AxisShift {
-                step: step as u32 % 64,
-                across: across as u32,
+                step: bits::to_u32(step % 64),
+                across: bits::to_u32(across),
                 first,
                 last: first << across,
                 faces: if axis.count > 1 { [first, first << across] } else { [0; 2] },

@@ -75,15 +75,16 @@ impl<'a> Side<'a> {
     }
 
     /// Whether the sides overlap, just after a round of this one. If they do, a shortest route ends
-    /// within this side, or crosses its front within the other.
-    pub(super) fn meets(&self, other: &Self, machine: Machine) -> bool {
+    /// within this side, or crosses its front within the other. Threads share the work in parts of
+    /// `part_bricks`, if that is given.
+    pub(super) fn meets(&self, other: &Self, part_bricks: Option<usize>) -> bool {
         if self.radius() + other.radius() < self.end.distance(other.end) as u64 {
             return false;
         }
         let last = self.minutes - 1;
         let theirs = &other.reached[self.moves.shape.bricks(self.colour(last))];
         let is_theirs = |cell| bits::get(bytemuck::cast_slice(theirs), cell);
-        self.lists.bands.gained_any(last, theirs, machine)
+        self.lists.bands.gained_any(last, theirs, part_bricks)
             || self.lists.queue.front(last).any(is_theirs)
             || bits::get(bytemuck::cast_slice(self.reached), self.moves.shape.bit(other.end))
     }

@@ -16,6 +16,7 @@ use std::collections::BinaryHeap;
 use bytemuck::cast_slice_mut;
 
 use crate::OutOfMemory;
+use crate::bits::to_u32;
 use crate::search::kernel::{Bitsets, View};
 
 /// Junctions, by the minutes to them.
@@ -120,7 +121,7 @@ impl<'a> Graph<'a> {
         let step = if axis == 0 { 1 } else { step };
         let (place, line) = ((cell / step) as u64, cell % step);
         let (owner, tip) = if line < tips { (0, line) } else { (line / tips, line % tips) };
-        let (owner, tip) = (owner as u32, first_tip + tip);
+        let (owner, tip) = (to_u32(owner), first_tip + tip);
         if is_onward {
             self.owners[tip] = owner;
             return Some((tip, place.wrapping_neg()));
@@ -131,7 +132,7 @@ impl<'a> Graph<'a> {
 
     #[inline(always)]
     fn link(&mut self, [one, other]: [usize; 2], length: u64) {
-        (self.far_tips[one], self.far_tips[other]) = (other as u32, one as u32);
+        (self.far_tips[one], self.far_tips[other]) = (to_u32(other), to_u32(one));
         (self.lengths[one], self.lengths[other]) = (length, length);
     }
 
@@ -149,7 +150,7 @@ impl<'a> Graph<'a> {
                 return Ok(Some(minutes));
             }
             for tip in WAYS * junction..WAYS * (junction + 1) {
-                let next = std::mem::replace(&mut self.far_tips[tip], tip as u32) as usize / WAYS;
+                let next = std::mem::replace(&mut self.far_tips[tip], to_u32(tip)) as usize / WAYS;
                 if next != junction {
                     heap.push(Reverse((minutes + self.lengths[tip], next)));
                 }

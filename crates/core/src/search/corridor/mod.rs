@@ -13,17 +13,21 @@ use super::kernel::{Bitsets, Conclusion, KernelResult, View};
 use crate::bits;
 use crate::vectors::{VECTOR, vectorised};
 
-/// The kernel may meet `free` junctions, and one more for every so many bytes that it has passed.
+/// How much the kernel may use.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct JunctionBudget {
-    pub(super) free: usize,
-    pub(super) bytes_for_one_more: usize,
+pub(super) struct CorridorBudget {
+    /// It may meet so many junctions...
+    pub(super) free_junctions: usize,
+    /// ...and one more for every so many bytes that it has passed.
+    pub(super) bytes_per_junction: usize,
+    /// The bytes of the loose tips along one axis.
+    pub(super) memory: usize,
 }
 
-impl JunctionBudget {
+impl CorridorBudget {
     #[inline(always)]
-    fn after(self, bytes: usize) -> usize {
-        self.free + bytes / self.bytes_for_one_more
+    fn junctions_after(self, bytes: usize) -> usize {
+        self.free_junctions + bytes / self.bytes_per_junction
     }
 }
 
@@ -36,11 +40,11 @@ impl CorridorSearch {
     pub(super) fn search(
         &mut self,
         view: &View<'_>,
-        budget: JunctionBudget,
-        memory: usize,
+        budget: CorridorBudget,
         bitsets: &mut Bitsets,
     ) -> KernelResult {
-        let mut graph = Graph::new(view, budget.after(view.len()), memory, bitsets)?;
+        let mut graph =
+            Graph::new(view, budget.junctions_after(view.len()), budget.memory, bitsets)?;
         match vectorised!(view.machine, simd => contract(simd, view, budget, &mut graph)) {
             Some(ends) => Ok(graph.minutes_between(ends, &mut self.heap)?.into()),
             None => Ok(Conclusion::GaveUp),
@@ -53,7 +57,7 @@ impl CorridorSearch {
 fn contract<S: Simd>(
     simd: S,
     view: &View<'_>,
-    budget: JunctionBudget,
+    budget: CorridorBudget,
     graph: &mut Graph<'_>,
 ) -> Option<[usize; 2]> {
     let end_cells = [view.west, view.east].map(|end| view.layout.index(end));
@@ -82,7 +86,7 @@ fn contract<S: Simd>(
                     graph.add_corner(first + bit, is_open)?;
                     continue;
                 }
-                if graph.junctions() == budget.after(at) {
+                if graph.junctions() == budget.junctions_after(at) {
                     return None;
                 }
                 if let Some(end) = end_cells.iter().position(|&end| end == first + bit) {

@@ -241,7 +241,7 @@ impl<'a> Side<'a> {
             end = select_unpredictable(has_gained, at + BLOCK, end);
         }
         self.reach = start..end;
-        self.count += gained.reduce_sum() as usize;
+        self.count += bits::to_usize(gained.reduce_sum());
         end > 0
     }
 

@@ -142,7 +142,7 @@ impl Octants {
                 let to = &mut (if row % 2 == 0 { &mut *even } else { &mut *odd })
                     [row / 2 * 2 * self.row..];
                 for at in (0..step).step_by(8) {
-                    let word = bits::word(from, row * step + at) & bits::low(8 * (step - at));
+                    let word = bits::word_before(from, row * step + at, (row + 1) * step);
                     to[at..at + 8].copy_from_slice(&word.to_le_bytes());
                 }
             }

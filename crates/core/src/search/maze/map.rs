@@ -121,7 +121,7 @@ pub(super) fn first_node(
         for row in 0..view.size.rows {
             let cells = &levels[level * level_step + row * row_step..];
             for at in (0..row_step).step_by(8) {
-                unions[row % 2] |= bits::word(cells, at) & bits::low(8 * (row_step - at));
+                unions[row % 2] |= bits::word_before(cells, at, row_step);
             }
         }
         for cell in 0..4 {

@@ -28,6 +28,8 @@ pub(super) struct MazeBudget {
     pub(super) memory: usize,
     /// The nodes in the queue.
     pub(super) width: usize,
+    /// The nodes of a lattice are prefetched if its map has more bytes than this.
+    pub(super) cached: usize,
 }
 
 #[derive(Debug, Default)]
@@ -79,7 +81,7 @@ impl MazeSearch {
                 neighbours.filter_map(|cell| map.index(cell)).for_each(push);
             }
         }
-        let walk = Walk { ways, onward, queue, len, widest: budget.width };
+        let walk = Walk { ways, onward, queue, len, budget };
         Ok(match vectorised!(view.machine, simd => walk.meet(simd, &map))? {
             Conclusion::Found(steps) => {
                 Conclusion::Found(first_moves + map.stride() as u64 * steps)

@@ -14,7 +14,9 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*, u64x4};
 
+use super::MazeBudget;
 use super::map::Map;
+use crate::bits::low_byte;
 use crate::memory::lengthen;
 use crate::prefetch::prefetch;
 use crate::search::kernel::{Conclusion, KernelResult};
@@ -26,9 +28,6 @@ pub(super) const MARKS: [u8; 2] = [1 << 6, 1 << 7];
 
 /// The fewest entries to queue between looks at the queue as a whole.
 const STRETCH: usize = 96;
-
-/// A larger map than this does not fit in the second-level cache.
-const CACHED_BYTES: usize = 1 << 20;
 
 /// A queued node. From the top: 32 bits of its index, 24 of its depth, and a byte with the other
 /// side's mark and the ways that it may take. The depth counts from the head of the queue as the
@@ -99,8 +98,7 @@ pub(super) struct Walk<'a> {
     pub(super) queue: &'a mut Vec<Entry>,
     /// The entries in the queue.
     pub(super) len: usize,
-    /// It gives up with more than this.
-    pub(super) widest: usize,
+    pub(super) budget: MazeBudget,
 }
 
 impl Walk<'_> {
@@ -110,21 +108,23 @@ impl Walk<'_> {
         // Two steps on a lattice cannot be swapped: a wall may stand between two open nodes.
         match map.lattice {
             None => self.run::<S, true, false>(simd),
-            Some(_) if map.len <= CACHED_BYTES => self.run::<S, false, false>(simd),
+            Some(_) if map.len <= self.budget.cached => self.run::<S, false, false>(simd),
             Some(_) => self.run::<S, false, true>(simd),
         }
     }
 
     #[inline(always)]
     fn run<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(self, simd: S) -> KernelResult {
-        let Self { ways, onward, queue, len: mut tail, widest } = self;
+        let Self { ways, onward, queue, len: mut tail, budget } = self;
         // The steps of both sides that the depths in the queue leave out.
         let mut steps = 0;
         // A side with nothing queued has seen all that it can, and has not met the other.
-        while queue[..tail].iter().fold(0, |marks, entry| marks | entry) as u8 | WAYS == u8::MAX {
-            if tail > widest {
+        while low_byte(queue[..tail].iter().fold(0, |marks, entry| marks | entry)) | WAYS == u8::MAX
+        {
+            if tail > budget.width {
                 return Ok(Conclusion::GaveUp);
             }
+            debug_assert!(steps <= 2 * ways.len() as u64, "a walk never ends");
             let len = tail + (8 * tail).clamp(STRETCH, LONGEST_STRETCH);
             lengthen(queue, len)?;
             let queue = &mut queue[..len];
@@ -132,7 +132,7 @@ impl Walk<'_> {
                 Continue(left) => left,
                 // At each depth the first side goes first, so it meets the other a step sooner.
                 Break(entry) => {
-                    let is_first_side = entry as u8 & MARKS[1] != 0;
+                    let is_first_side = low_byte(entry) & MARKS[1] != 0;
                     let depth = (entry & DEPTH) / DEEPER;
                     return Ok(Conclusion::Found(steps + 2 * depth - u64::from(is_first_side)));
                 }
@@ -168,8 +168,8 @@ fn visit<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(
                 prefetch(ways, node + step);
             }
         }
-        let byte = std::mem::replace(&mut ways[node], !(queued as u8 | WAYS));
-        let exits = usize::from(byte & queued as u8);
+        let byte = std::mem::replace(&mut ways[node], !(low_byte(queued) | WAYS));
+        let exits = usize::from(byte & low_byte(queued));
         // Only the other side's mark takes it past the table.
         let Some(steps) = onward.entries.get(exits) else { return Break(queued) };
         let (count, room) = (exits.count_ones() as usize, &mut queue[tail..tail + 8]);

@@ -253,7 +253,7 @@ impl Templates {
         rules: &Rules,
     ) -> Option<()> {
         let guess = guess_small_size(text)?;
-        let (slot, cells) = (slot(guess), guess.cells() as u16);
+        let (slot, cells) = (slot(guess), (guess.cells() & 0xffff) as u16);
         if self.slots.len() <= slot {
             self.slots.resize_with(slot + 1, || None);
             self.misses.resize(slot + 1, (0, 0));
@@ -302,5 +302,5 @@ fn take_side(text: &mut u64) -> usize {
     // Digits have this bit, and white space does not.
     let is_long = *text & 0x1000 != 0;
     *text = select_unpredictable(is_long, *text >> 24, *text >> 16);
-    select_unpredictable(is_long, 10 * first + second, first) as usize
+    bits::to_usize(select_unpredictable(is_long, 10 * first + second, first))
 }

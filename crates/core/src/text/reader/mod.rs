@@ -259,7 +259,7 @@ impl Reader {
 
     #[inline]
     fn index(&self, window: &Window<'_>) -> usize {
-        (self.offset - window.base) as usize
+        window.index(self.offset)
     }
 
     #[inline]
@@ -320,8 +320,7 @@ impl Reader {
 
     fn quote_mark(&self, window: &Window<'_>) -> Quote {
         let (place, kept) = &self.mark;
-        kept.clone()
-            .unwrap_or_else(|| Quote::around(window.text, (place.offset - window.base) as usize))
+        kept.clone().unwrap_or_else(|| Quote::around(window.text, window.index(place.offset)))
     }
 
     #[cold]

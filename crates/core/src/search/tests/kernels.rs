@@ -1,17 +1,18 @@
-//! One suite for every kernel on every instruction set, against a plain BFS.
+//! Every small dungeon, random families of larger ones, and what each kernel is there to answer.
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::bricks::BrickBudget;
-use super::corridor::{CorridorSearch, JunctionBudget};
-use super::detours::DetourBudget;
-use super::kernel::{Bitsets, View};
-use super::maze::{MazeBudget, MazeSearch, Nodes};
+use super::placement::{Figure, ORDERS};
 use super::*;
+use crate::Size;
+use crate::bits::to_usize;
 use crate::layout::COMPACT_WORDS;
-use crate::testing::{Dice, Plain};
-use crate::vectors::InstructionSet;
-use crate::{Position, Size, parse};
+use crate::search::corridor::CorridorSearch;
+use crate::search::kernel::Bitsets;
+use crate::search::maze::{MazeSearch, Nodes};
+use crate::testing::Plain;
+
+fn usual_budgets(dungeon: &Dungeon) -> Budgets {
+    Budgets::usual(&View::new(dungeon, Machine::default()))
+}
 
 /// The default solver, the plain search, and one without each kernel, on each instruction set.
 fn solvers() -> Vec<(String, Solver)> {
@@ -25,59 +26,18 @@ fn solvers() -> Vec<(String, Solver)> {
     InstructionSet::all().into_iter().flat_map(on_set).collect()
 }
 
-/// Runs every kernel alone, whether or not it would be chosen.
-fn check_kernels(solver: &mut Solver, dungeon: &Dungeon, expected: Option<u64>) {
-    let survey = Survey::new(dungeon, solver.machine);
-    for kernel in &KERNELS[PADDED] {
-        let conclusion = (kernel.search)(&survey, &mut solver.scratch).unwrap();
-        let is_right = conclusion == expected.into();
-        let may_give_up = kernel.role != KernelRole::LastResort;
-        assert!(
-            is_right || may_give_up && conclusion == Conclusion::GaveUp,
-            "{}: {conclusion:?} for {dungeon}",
-            kernel.name
-        );
-    }
-}
-
-/// The route by bricks alone.
-fn brick_route(solver: &mut Solver, dungeon: &Dungeon, budget: BrickBudget) -> Option<Route> {
-    let view = View::new(dungeon, solver.machine);
-    solver.scratch.bricks.route(dungeon, &view, budget, &mut solver.scratch.bitsets).unwrap()
-}
-
-/// The route that the manual promises, read off plain distances.
-fn expected_route(dungeon: &Dungeon, minutes: u64) -> Route {
-    let view = View::new(dungeon, Machine::default());
-    let own = |cell| dungeon.grid.layout.position(view.layout.index(cell));
-    let distances = Solver::new().distances(dungeon.grid(), &[own(view.west)]).unwrap();
-    Route::descend(dungeon, &view, minutes, |cell, at| distances.get(own(cell)) == Some(at))
-        .unwrap()
-}
-
-fn assert_route(dungeon: &Dungeon, route: &Route, minutes: u64) {
-    let mut here = dungeon.start();
-    for &way in route.moves() {
-        here = here.step(way, dungeon.size()).expect("the route stays inside");
-        assert!(dungeon.is_open(here), "the route {route} goes through rock in {dungeon}");
-    }
-    assert_eq!((here, route.moves().len() as u64), (dungeon.exit(), minutes), "{dungeon}");
-}
-
 /// Checks the minutes with each solver, and that each gives the same sound route.
 fn check(solvers: &mut [(String, Solver)], plain: &Plain) {
     let (dungeon, expected) = (plain.dungeon(), plain.minutes());
     let route = expected.map(|minutes| expected_route(&dungeon, minutes));
-    if let Some((route, minutes)) = route.as_ref().zip(expected) {
-        assert_route(&dungeon, route, minutes);
-    }
+    let _case = OnPanic(|| eprintln!("{dungeon}"));
     for (name, solver) in solvers {
-        assert_eq!(solver.minutes(&dungeon), Ok(expected), "{name}: {dungeon}");
-        assert_eq!(solver.route(&dungeon).unwrap(), route, "{name}: {dungeon}");
+        assert_eq!(solver.minutes(&dungeon), Ok(expected), "{name}");
+        assert_eq!(solver.route(&dungeon).unwrap(), route, "{name}");
         check_kernels(solver, &dungeon, expected);
         // Without memory to spare, bricks have the shapes of large dungeons.
-        let budget = BrickBudget { memory: 0, ..policy::BRICKS };
-        assert_eq!(brick_route(solver, &dungeon, budget), route, "{name}: {dungeon}");
+        let budget = BrickBudget { memory: 0, ..usual_budgets(&dungeon).bricks };
+        assert_eq!(brick_route(solver, &dungeon, budget), route, "{name}");
     }
 }
 
@@ -87,7 +47,7 @@ fn each_dungeon(most: usize, mut visit: impl FnMut(&Plain)) {
     let sizes =
         sides().flat_map(|l| sides().flat_map(move |r| sides().map(move |c| Size::new(l, r, c))));
     for size in sizes.filter(|size| (2..=most as u64).contains(&size.cells())) {
-        let count = size.cells() as usize;
+        let count = to_usize(size.cells());
         for (start, exit) in (0..count).flat_map(|exit| (0..exit).map(move |start| (start, exit))) {
             for rock in (0..1usize << count).filter(|rock| rock & (1 << start | 1 << exit) == 0) {
                 let mut cells: Vec<_> = (0..count).map(|cell| b".#"[rock >> cell & 1]).collect();
@@ -165,10 +125,6 @@ fn larger_random_dungeons() {
     check_random(3, 600, 40_000);
 }
 
-fn pool(threads: usize) -> ThreadPool {
-    ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
-}
-
 #[test]
 fn fronts_shared_among_any_number_of_threads() {
     let (mut dice, sets) = (Dice::new(12), InstructionSet::all());
@@ -183,7 +139,7 @@ fn fronts_shared_among_any_number_of_threads() {
         let budget = BrickBudget {
             round: dice.pick(&[1, usize::MAX]),
             band: dice.pick(&[2, 5]),
-            ..policy::BRICKS
+            ..usual_budgets(&dungeon).bricks
         };
         let found = pools[case % 3].install(|| brick_route(&mut solver, &dungeon, budget));
         assert_eq!(found, route, "{budget:?} in case {case}: {dungeon}");
@@ -200,7 +156,7 @@ fn a_large_walled_dungeon_is_cut_and_searched_by_several_threads() {
     for threads in [3, 7] {
         let mut solver = Solver::new();
         solver.machine.parallel = true;
-        let budget = BrickBudget { round: 1000, band: 100, ..policy::BRICKS };
+        let budget = BrickBudget { round: 1000, band: 100, ..usual_budgets(&dungeon).bricks };
         let found = pool(threads).install(|| brick_route(&mut solver, &dungeon, budget));
         assert_eq!(found.as_ref(), Some(&route), "{threads} threads");
     }
@@ -239,8 +195,8 @@ fn each_kernel_answers_the_dungeon_that_it_is_for() {
         let [start, exit] = [start, sides.map(|side| side - 1)].map(Position::from_coordinates);
         let dungeon = Dungeon::from_fn(Size::from_sides(sides), start, exit, is_open).unwrap();
         for instructions in InstructionSet::all() {
-            let survey = Survey::new(&dungeon, Machine { instructions, parallel: false });
-            let answers = |it: &&policy::Kernel| {
+            let survey = Survey::new(&dungeon, Machine { instructions, parallel: false }, None);
+            let answers = |it: &&Kernel| {
                 (it.suits)(&survey)
                     && (it.search)(&survey, &mut Scratch::default()) != Ok(Conclusion::GaveUp)
             };
@@ -259,7 +215,8 @@ fn lattices_with_long_rows_and_with_maps_larger_than_the_cache() {
             let (dungeon, expected) = (plain.dungeon(), plain.minutes());
             for instructions in InstructionSet::all() {
                 let view = View::new(&dungeon, Machine { instructions, parallel: false });
-                let budget = MazeBudget { memory: usize::MAX, width: usize::MAX };
+                let budget =
+                    MazeBudget { memory: 1 << 24, width: 1 << 22, ..usual_budgets(&dungeon).maze };
                 assert_eq!(
                     maze.search(&view, Nodes::Lattice, budget, &mut ways),
                     Ok(expected.into()),
@@ -270,12 +227,14 @@ fn lattices_with_long_rows_and_with_maps_larger_than_the_cache() {
     }
 }
 
-const ANY_JUNCTIONS: JunctionBudget = JunctionBudget { free: 10_000, bytes_for_one_more: 1 };
+/// These are enough for any dungeon that the tests below draw.
+const ANY_JUNCTIONS: CorridorBudget =
+    CorridorBudget { free_junctions: 10_000, bytes_per_junction: 1, memory: 1 << 30 };
+const ANY_DETOURS: DetourBudget = DetourBudget { work: 1 << 26, memory: 1 << 20 };
 
 #[test]
 fn the_short_cuts_conclude_whenever_they_can() {
     let (mut dice, memory) = (Dice::new(4), &mut Bitsets::default());
-    let unlimited = DetourBudget { work: 1 << 40, memory: 1 << 40 };
     for _ in 0..2000 {
         let size = dice.size(3000);
         let plain = Plain::random(&mut dice, size);
@@ -286,13 +245,17 @@ fn the_short_cuts_conclude_whenever_they_can() {
         assert_eq!(straight::search(&view, &mut memory[0]), concluded_if(is_straight), "{dungeon}");
         // The flood gives up only after a pass that fills more than a few blocks.
         if view.len() <= 64 && view.row_step() > 8 {
-            let flooded = flood::search(&view, [view.west, view.east], usize::MAX, &mut memory[0]);
+            let flooded = flood::search(&view, [view.west, view.east], 1 << 20, &mut memory[0]);
             assert_eq!(flooded, concluded_if(minutes.is_none()), "{dungeon}");
         }
         if minutes.is_some() {
-            assert_eq!(detours::search(&view, unlimited, memory), concluded_if(true), "{dungeon}");
+            assert_eq!(
+                detours::search(&view, ANY_DETOURS, memory),
+                concluded_if(true),
+                "{dungeon}"
+            );
         }
-        let contracted = CorridorSearch::default().search(&view, ANY_JUNCTIONS, 1 << 30, memory);
+        let contracted = CorridorSearch::default().search(&view, ANY_JUNCTIONS, memory);
         assert_eq!(contracted, concluded_if(true), "{dungeon}");
     }
 }
@@ -300,7 +263,6 @@ fn the_short_cuts_conclude_whenever_they_can() {
 #[test]
 fn detours_are_counted_wherever_they_lie_between_far_ends() {
     let (mut dice, mut memory) = (Dice::new(7), Default::default());
-    let unlimited = DetourBudget { work: 1 << 40, memory: 1 << 40 };
     let mut with_detours = 0;
     for _ in 0..300 {
         let size = Size::new(60 + dice.below(60), 4 + dice.below(4), dice.pick(&[5, 9, 70]));
@@ -308,7 +270,7 @@ fn detours_are_counted_wherever_they_lie_between_far_ends() {
         let (dungeon, Some(minutes)) = (plain.dungeon(), plain.minutes()) else { continue };
         let view = View::new(&dungeon, Machine::default());
         with_detours += usize::from(minutes > view.west.distance(view.east) as u64);
-        let conclusion = detours::search(&view, unlimited, &mut memory);
+        let conclusion = detours::search(&view, ANY_DETOURS, &mut memory);
         assert_eq!(conclusion, Ok(Conclusion::Found(minutes)), "{dungeon}");
     }
     assert!(with_detours > 100);
@@ -325,32 +287,53 @@ fn corridors_that_share_a_tip_give_the_answer_or_none() {
         let view = View::new(&dungeon, Machine::default());
         // This is too little for a tip for each line.
         let memory = dice.below(8 * 16 * view.longest_step());
-        let conclusion = corridor.search(&view, ANY_JUNCTIONS, memory, bitsets).unwrap();
+        let conclusion =
+            corridor.search(&view, CorridorBudget { memory, ..ANY_JUNCTIONS }, bitsets).unwrap();
         assert!([expected, Conclusion::GaveUp].contains(&conclusion), "{memory}: {dungeon}");
         concluded += usize::from(conclusion == expected);
     }
     assert!((500..2500).contains(&concluded), "{concluded}");
 }
 
+/// The levels are padded to whole vectors, so a cell in the middle of a row can lie at a multiple of a
+/// row's length. Here that is the cell above the start's eastern neighbour, and the route turns west
+/// in the next level.
 #[test]
-fn a_corridor_across_levels_has_a_way_to_the_west_in_any_column() {
-    // The levels are padded to whole vectors, so not every row begins at a multiple of its length.
-    let (size, mut solver) = (Size::new(9, 52, 65), Solver::new());
-    for (level, column) in (2..7).flat_map(|level| (1..65).map(move |column| (level, column))) {
-        let (start, exit) = (Position::new(0, 5, column), Position::new(level, 9, column - 1));
-        let is_open = |at: Position| {
-            (at.row, at.column) == (5, column)
-                || (at.level, at.column) == (level, column - 1) && at.row >= 5
-        };
-        let dungeon = Dungeon::from_fn(size, start, exit, is_open).unwrap();
-        check_kernels(&mut solver, &dungeon, Some(level as u64 + 5));
+fn a_corridor_across_levels_has_a_way_to_the_west() {
+    let (start, exit) = (Position::new(2, 21, 79), Position::new(0, 22, 79));
+    let is_open = |at: Position| match (at.row, at.column) {
+        (21, 79) => [0, 2, 3].contains(&at.level),
+        (21, 80) => at.level <= 4,
+        _ => false,
+    };
+    let dungeon = Dungeon::from_fn(Size::new(12, 38, 132), start, exit, is_open).unwrap();
+    for (name, mut solver) in solvers() {
+        assert_eq!(solver.minutes(&dungeon), Ok(Some(5)), "{name}");
+        check_kernels(&mut solver, &dungeon, Some(5));
     }
+}
+
+/// Nothing else here has a corridor whose length needs more than 16 bits.
+#[test]
+fn long_corridors_along_each_axis() {
+    const LENGTH: usize = 70_000;
+    let mut plain = Plain::filled(Size::new(1, 3, LENGTH), b'.');
+    plain.cells[LENGTH..2 * LENGTH - 1].fill(b'#');
+    (plain.cells[0], plain.cells[2 * LENGTH]) = (b'S', b'E');
+    let (figure, mut checker) = (Figure::of(&plain), Checker::new(11));
+    for order in ORDERS {
+        let turned = figure.turned(order, 0);
+        let dungeon = turned.place(crate::Grid::rock(turned.size).unwrap(), [0; 3]);
+        checker.check_minutes(&dungeon, 16, Some(2 * LENGTH as u64));
+    }
+    let corridor = KERNELS.iter().position(|kernel| kernel.name == "corridor").unwrap();
+    assert_eq!(checker.concluded[corridor], ORDERS.len());
 }
 
 #[test]
 fn a_dense_search_follows_its_fronts_through_the_larger_octants() {
     let (mut dice, mut memory) = (Dice::new(9), Default::default());
-    let unlimited = dense::DenseBudget { free_sweeps: 1 << 20, bytes_per_cell: 0 };
+    let ample = DenseBudget { free_sweeps: 1 << 12, bytes_per_cell: 0 };
     let sizes = [[250, 5, 6], [150, 30, 30], [200, 6, 70], [1, 250, 14], [1, 250, 200], [50; 3]];
     let mut escapes = 0;
     for size in sizes.repeat(12).into_iter().map(Size::from_sides) {
@@ -360,7 +343,7 @@ fn a_dense_search_follows_its_fronts_through_the_larger_octants() {
         escapes += usize::from(minutes.is_some());
         for instructions in InstructionSet::all() {
             let view = View::new(&dungeon, Machine { instructions, parallel: false });
-            assert_eq!(dense::search(&view, unlimited, &mut memory), Ok(minutes.into()), "{size}");
+            assert_eq!(dense::search(&view, ample, &mut memory), Ok(minutes.into()), "{size}");
         }
     }
     assert!((30..72).contains(&escapes), "{escapes}");
