@@ -1,21 +1,11 @@
 //! The `dungeon` command: solve, generate, stress-test and benchmark the Dungeon Master problem.
 
-mod case_list;
+mod args;
 mod commands;
-mod flags;
-mod folder;
-mod judging;
+mod input;
 mod output;
-mod progress;
-mod scan;
+mod report;
 mod signals;
-mod source;
-mod spreadsheet;
-mod stored_answers;
-mod table;
-mod terminal;
-mod units;
-mod usage;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -24,14 +14,17 @@ use clap::Parser;
 use dungeon_core::internal::InstructionSet;
 use dungeon_run::{Interrupts, supervise_if_asked};
 
-/// How a subcommand ended, from best to worst. An error that it returns is trouble too.
+use crate::commands::{Cli, usage};
+use crate::output::terminal;
+
+/// How a subcommand ended, from best to worst. An error that it returns counts as `Error`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success,
     /// A check failed.
     Finding,
     /// Something went wrong, and has been reported.
-    Trouble,
+    Error,
     /// The status that a judge's protocol prescribes.
     Code(u8),
 }
@@ -42,10 +35,10 @@ fn main() -> ExitCode {
     }
     // The shells of Windows leave wildcards to the program.
     let args: Vec<_> = wild::args_os().collect();
-    let trouble = trouble_status(&args);
-    signals::turn_into_errors(trouble);
+    let on_error = error_status(&args);
+    signals::turn_into_errors(on_error);
     terminal::show_log();
-    output::protect_arguments(<commands::Cli as clap::CommandFactory>::command, &args);
+    output::protect_arguments(<Cli as clap::CommandFactory>::command, &args);
     let ending = run(&args);
     Interrupts::resume();
     let status = match ending {
@@ -53,13 +46,13 @@ fn main() -> ExitCode {
         Err(error) if output::is_closed_pipe(&error) => Status::Success,
         Err(error) => {
             terminal::report(&error);
-            Status::Trouble
+            Status::Error
         }
     };
     ExitCode::from(match status {
         Status::Success => 0,
         Status::Finding => 1,
-        Status::Trouble => trouble,
+        Status::Error => on_error,
         Status::Code(code) => code,
     })
 }
@@ -69,7 +62,7 @@ fn run(args: &[OsString]) -> anyhow::Result<Status> {
     if let Some(first) = args.get(1) {
         usage::refuse_mistyped_subcommand(first.as_ref())?;
     }
-    let cli = match commands::Cli::try_parse_from(args) {
+    let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => return usage::explain(&error, args),
     };
@@ -79,8 +72,9 @@ fn run(args: &[OsString]) -> anyhow::Result<Status> {
 
 /// To testlib, a checker's status 2 blames the solver, and 3 the checker. The arguments are taken
 /// as they are, since they may not parse.
-fn trouble_status(args: &[OsString]) -> u8 {
+fn error_status(args: &[OsString]) -> u8 {
     let is_testlib = args.iter().any(|arg| arg == "--protocol=testlib")
         || args.windows(2).any(|pair| pair == ["--protocol", "testlib"]);
-    if is_testlib && args.iter().any(|arg| arg == "check") { 3 } else { 2 }
+    let subcommand = args.iter().skip(1).find(|arg| arg.to_str().is_some_and(Cli::has_subcommand));
+    if is_testlib && subcommand.is_some_and(|name| name == "check") { 3 } else { 2 }
 }

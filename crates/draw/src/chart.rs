@@ -10,28 +10,42 @@ const MARGIN: i32 = 20;
 const LINE: i32 = 22;
 const LONGEST_BAR: i32 = 420;
 
-const HIGHLIGHTED: Colour = [0x10, 0x5c, 0xc8];
-const PLAIN: Colour = [0xb0, 0xb4, 0xbc];
-
 const PLOT: Pixel = (420, 260);
 const PLOT_LEFT: i32 = 100;
 const GRID: Colour = [0xe0; 3];
 
-/// Okabe and Ito's colours, which people with colour blindness can tell apart.
-const LINES: [Colour; 7] = [
+/// The colours of the labels, in order. The first seven are Okabe and Ito's, which people with colour
+/// blindness can tell apart, and the others are from Paul Tol's muted scheme.
+const COLOURS: [Colour; 12] = [
     [0x00, 0x72, 0xb2],
     [0xe6, 0x9f, 0x00],
     [0x00, 0x9e, 0x73],
     [0xd5, 0x5e, 0x00],
     [0xcc, 0x79, 0xa7],
     [0x56, 0xb4, 0xe9],
-    INK,
+    [0xf0, 0xe4, 0x42],
+    [0x33, 0x22, 0x88],
+    [0x99, 0x99, 0x33],
+    [0x88, 0x22, 0x55],
+    [0x11, 0x77, 0x33],
+    [0x99; 3],
 ];
+
+/// A line of [`Chart::log_log_plot`].
+pub struct Line<'a> {
+    /// One of the chart's labels.
+    pub label: &'a str,
+    /// What follows that in the key.
+    pub note: String,
+    /// How far across and how far up each is. Both are positive.
+    pub points: &'a [[f64; 2]],
+}
 
 /// A chart that grows downwards as parts are added.
 pub struct Chart {
     title: String,
     svg: Svg,
+    labels: Vec<String>,
     /// Where bars start, to the right of their labels.
     bars_left: i32,
     /// The right edge of all that is drawn.
@@ -41,11 +55,13 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// `labels` are all those that bars will have.
+    /// `labels` are all those that bars will have. Each has one colour throughout.
     pub fn new<'a>(title: &str, caption: &str, labels: impl Iterator<Item = &'a str>) -> Self {
-        let bars_left = 2 * MARGIN + labels.map(text_width).max().unwrap_or(0) + 10;
+        let labels: Vec<String> = labels.map(String::from).collect();
+        let bars_left = 2 * MARGIN + labels.iter().map(|it| text_width(it)).max().unwrap_or(0) + 10;
         let y = MARGIN + LINE / 2;
-        let mut chart = Self { title: title.into(), svg: Svg::default(), bars_left, right: 0, y };
+        let mut chart =
+            Self { title: title.into(), svg: Svg::default(), labels, bars_left, right: 0, y };
         chart.text(MARGIN, title);
         chart.line(caption);
         chart
@@ -64,16 +80,16 @@ impl Chart {
     }
 
     /// A bar with a whisker of ± `spread`. Both are shares of the longest possible bar.
-    pub fn bar(&mut self, label: &str, share: f64, spread: f64, note: &str, is_highlighted: bool) {
+    pub fn bar(&mut self, label: &str, share: f64, spread: f64, note: &str) {
         let pixels = |share: f64| (share * f64::from(LONGEST_BAR)).round() as i32;
         let length = pixels(share).max(1);
         let whisker = pixels(spread);
         let end = self.bars_left + length;
         self.label(label);
-        let colour = if is_highlighted { HIGHLIGHTED } else { PLAIN };
-        self.svg.rectangle((self.bars_left, self.y - 8), (length, 16), colour);
+        self.svg.rectangle((self.bars_left, self.y - 8), (length, 16), self.colour(label));
         if whisker > 0 {
-            self.svg.rectangle((end - whisker, self.y - 1), (2 * whisker, 2), INK);
+            let start = self.bars_left.max(end - whisker);
+            self.svg.rectangle((start, self.y - 1), (end + whisker - start, 2), INK);
         }
         self.text(end + whisker + 8, note);
     }
@@ -85,9 +101,9 @@ impl Chart {
     }
 
     /// Labelled lines through positive points, on logarithmic axes with a mark at each power of 10.
-    pub fn log_log_plot(&mut self, lines: &[(String, &[[f64; 2]])]) {
+    pub fn log_log_plot(&mut self, lines: &[Line]) {
         let decades = [0, 1].map(|axis| {
-            let logs = lines.iter().flat_map(|line| line.1).map(|point| point[axis].log10());
+            let logs = lines.iter().flat_map(|line| line.points).map(|point| point[axis].log10());
             let least = logs.clone().reduce(f64::min).unwrap_or(0.0).floor() as i32;
             least..=logs.fold(f64::from(least + 1), f64::max).ceil() as i32
         });
@@ -107,7 +123,8 @@ impl Chart {
             self.svg.rectangle((PLOT_LEFT, y), (PLOT.0, 1), GRID);
             self.svg.text((2 * MARGIN, y), &format!("1e{decade}"));
         }
-        for ((label, points), &colour) in lines.iter().zip(LINES.iter().cycle()) {
+        for Line { label, note, points } in lines {
+            let colour = self.colour(label);
             let place = |[x, y]: &[f64; 2]| {
                 (PLOT_LEFT + offset(0, x.log10()), bottom - offset(1, y.log10()))
             };
@@ -116,7 +133,7 @@ impl Chart {
             self.y += LINE;
             let key = (PLOT_LEFT + PLOT.0 + 2 * MARGIN, self.y);
             pixels.into_iter().chain([key]).for_each(|pixel| self.svg.disc(pixel, 4, colour));
-            self.text(key.0 + 12, label);
+            self.text(key.0 + 12, &format!("{label}{note}"));
         }
         self.y = self.y.max(bottom + LINE);
     }
@@ -124,6 +141,10 @@ impl Chart {
     /// The SVG document.
     pub fn finish(self) -> String {
         self.svg.finish((self.right + MARGIN, self.y + LINE / 2 + MARGIN), &self.title)
+    }
+
+    fn colour(&self, label: &str) -> Colour {
+        COLOURS[self.labels.iter().position(|it| it == label).unwrap_or(0) % COLOURS.len()]
     }
 
     fn label(&mut self, label: &str) {

@@ -32,8 +32,9 @@ pub enum Event<T> {
 
 impl<T> Event<T> {
     /// Its number and value if it is a case, or else the same event for another kind of value.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn into_case<U>(self) -> Result<(u64, T), Event<U>> {
+    pub fn into_case<U>(self) -> Result<(u64, T), Event<U>> {
         match self {
             Self::Case { number, value } => Ok((number, value)),
             Self::Invalid(fault) => Err(Event::Invalid(fault)),

@@ -1,144 +1,157 @@
 //! The seam between judging and the system: everything that runs a program or reads the clock.
 
+use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::Instant;
+use std::{hint, thread};
 
-#[cfg(test)]
-pub(crate) use fake::{Fake, FakeRun};
+use dungeon_engine::internal::thread_count;
+use dungeon_run::{Execution, Interrupts, Limits, Program, RunError, Runner, Stdin};
+use tempfile::NamedTempFile;
 
-use dungeon_run::{Company, Limits, Program, Run, RunError, Runner};
+use crate::cases::{Bytes, Cases};
+use crate::error::Error;
 
-/// Runs one program at a time.
-pub(crate) trait Executor: Send {
-    /// A folder for temporary files, which lasts as long as the executor.
-    fn scratch(&self) -> &Path;
-
-    fn now(&self) -> Instant;
-
-    /// Runs `program` from the file `stdin` to the file `stdout`, which is created or emptied.
-    fn run(
-        &mut self,
-        company: Company,
-        program: &Program,
-        stdin: &Path,
-        stdout: &Path,
-        limits: &Limits,
-    ) -> Result<Run, RunError>;
-}
-
-impl Executor for Runner {
-    fn scratch(&self) -> &Path {
-        Runner::scratch(self)
-    }
-
+/// Runs programs, on any number of threads at once.
+pub trait Executor: Send + Sync {
+    /// The time by which deadlines go.
     fn now(&self) -> Instant {
         Instant::now()
     }
 
-    fn run(
-        &mut self,
-        company: Company,
-        program: &Program,
-        stdin: &Path,
-        stdout: &Path,
-        limits: &Limits,
-    ) -> Result<Run, RunError> {
-        self.run_in(company, program, stdin, stdout, limits)
+    /// Runs one program to its end, or to a limit.
+    fn execute(&self, job: &Job) -> Result<Executed, Error>;
+}
+
+/// One run that is to be made.
+pub struct Job<'a> {
+    /// What to run.
+    pub program: &'a Program,
+    /// Its standard input.
+    pub cases: &'a Cases,
+    /// What it may use.
+    pub limits: Limits,
+    /// How it is run.
+    pub conditions: Conditions,
+}
+
+/// What a run may differ in, besides its input and its limits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conditions {
+    /// Whether it waits for our other runs to end, and holds off new ones.
+    pub is_alone: bool,
+    /// Whether busy threads of ours compete with it for every core.
+    pub has_load: bool,
+    /// Whether its input comes through a pipe, and not from a file.
+    pub is_piped: bool,
+}
+
+/// A run that has been made, and not yet judged.
+pub struct Executed {
+    /// How it ended, and what it used.
+    pub execution: Execution,
+    /// Its standard output.
+    pub output: Bytes,
+    /// Whether another run of ours overlapped with it.
+    pub was_concurrent: bool,
+}
+
+/// Runs each program as a process.
+pub struct Processes {
+    /// It runs nothing, and keeps the temporary folder.
+    _keeper: Runner,
+    scratch: Box<Path>,
+    idle: Mutex<Vec<Runner>>,
+    /// Every run holds this, and one that must be alone holds it for itself.
+    machine: RwLock<()>,
+    started: AtomicU64,
+    ended: AtomicU64,
+}
+
+impl Processes {
+    /// Makes the temporary folder.
+    pub fn new() -> Result<Self, Error> {
+        let keeper = Runner::new()?;
+        Ok(Self {
+            scratch: keeper.scratch().into(),
+            _keeper: keeper,
+            idle: Mutex::default(),
+            machine: RwLock::default(),
+            started: AtomicU64::new(0),
+            ended: AtomicU64::new(0),
+        })
+    }
+
+    /// A temporary folder that goes away with this value, even if we are killed.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// Calls `run` in its turn, and tells whether another call overlapped with it.
+    fn in_turn<T>(&self, is_alone: bool, run: impl FnOnce() -> T) -> (T, bool) {
+        let _shared = (!is_alone).then(|| self.machine.read());
+        let _exclusive = is_alone.then(|| self.machine.write());
+        let ended_before = self.ended.load(SeqCst);
+        self.started.fetch_add(1, SeqCst);
+        let result = run();
+        let was_concurrent = self.started.load(SeqCst) > ended_before + 1;
+        self.ended.fetch_add(1, SeqCst);
+        (result, was_concurrent)
+    }
+
+    fn run(&self, job: &Job, input: &Path, output: &Path) -> Result<Execution, RunError> {
+        if Interrupts::caught() {
+            return Err(RunError::Interrupted);
+        }
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut runner = spare.map_or_else(Runner::new, Ok)?;
+        let stdin = if job.conditions.is_piped { Stdin::Pipe(input) } else { Stdin::File(input) };
+        let load = if job.conditions.has_load { thread_count(0) } else { 0 };
+        let execution = beside_load(load, || runner.run(job.program, stdin, output, &job.limits))?;
+        idle().push(runner);
+        Ok(execution)
     }
 }
 
-#[cfg(test)]
-mod fake {
-    use std::fs;
-    use std::time::Duration;
-
-    use dungeon_core::{Dungeon, Solver};
-    use tempfile::TempDir;
-
-    use super::*;
-    use crate::answer::answer_file;
-    use crate::judge::Judge;
-    use crate::submission::Submission;
-    use dungeon_run::Ending;
-
-    /// What a program would do if it had no limits.
-    pub(crate) struct FakeRun {
-        pub(crate) output: Vec<u8>,
-        pub(crate) seconds: f64,
-        pub(crate) ending: Ending,
-    }
-
-    impl FakeRun {
-        pub(crate) fn right(cases: &[Dungeon], seconds: f64) -> Self {
-            let mut solver = Solver::new();
-            let output = answer_file(cases.iter().map(|case| solver.minutes(case).unwrap()));
-            Self { output, seconds, ending: Ending::Exited(0) }
-        }
-    }
-
-    type Behaviour = Box<dyn FnMut(&Program, &[Dungeon]) -> FakeRun + Send>;
-
-    /// Calls a function in place of each program. Its clock moves only by the time of the runs.
-    pub(crate) struct Fake {
-        behaviour: Behaviour,
-        clock: Instant,
-        scratch: TempDir,
-    }
-
-    impl Fake {
-        pub(crate) fn new(
-            behaviour: impl FnMut(&Program, &[Dungeon]) -> FakeRun + Send + 'static,
-        ) -> Self {
-            let scratch = TempDir::new().unwrap();
-            Self { behaviour: Box::new(behaviour), clock: Instant::now(), scratch }
-        }
-
-        /// A judge with the default limits, for a solver that behaves like this.
-        pub(crate) fn judge(
-            mut solver: impl FnMut(&[Dungeon]) -> FakeRun + Send + 'static,
-        ) -> Judge {
-            let executor = Self::new(move |_, cases| solver(cases));
-            Judge::with_executor(Submission::new(Program::new(["solver"])), Box::new(executor))
-        }
-    }
-
-    impl Executor for Fake {
-        fn scratch(&self) -> &Path {
-            self.scratch.path()
-        }
-
-        fn now(&self) -> Instant {
-            self.clock
-        }
-
-        fn run(
-            &mut self,
-            _: Company,
-            program: &Program,
-            stdin: &Path,
-            stdout: &Path,
-            limits: &Limits,
-        ) -> Result<Run, RunError> {
-            let cases = dungeon_core::parse(&fs::read_to_string(stdin)?).unwrap();
-            let FakeRun { output, seconds, mut ending } = (self.behaviour)(program, &cases);
-            if output.len() as u64 > limits.output {
-                ending = Ending::Flooded;
-            } else if seconds > limits.time.as_secs_f64() {
-                ending = Ending::TimedOut;
+impl Executor for Processes {
+    fn execute(&self, job: &Job) -> Result<Executed, Error> {
+        let mut copy = None;
+        let input = match job.cases.path() {
+            Some(path) => path,
+            None => {
+                let file = copy.insert(NamedTempFile::new_in(&self.scratch)?);
+                let mut writer = BufWriter::new(file.as_file());
+                job.cases.write_to(&mut writer)?;
+                writer.flush()?;
+                file.path()
             }
-            fs::write(stdout, output)?;
-            let wall = Duration::from_secs_f64(seconds.min(limits.time.as_secs_f64()));
-            self.clock += wall;
-            Ok(Run {
-                ending,
-                wall,
-                waited: Duration::ZERO,
-                cpu: wall,
-                peak_memory: 0,
-                stderr: Vec::new(),
-                stack: None,
-                had_company: false,
-            })
-        }
+        };
+        // Some file systems write a file to disk at once if it was emptied, so only a name is kept.
+        let output = NamedTempFile::new_in(&self.scratch)?.into_temp_path();
+        std::fs::remove_file(&output)?;
+        let (execution, was_concurrent) =
+            self.in_turn(job.conditions.is_alone, || self.run(job, input, &output));
+        Ok(Executed { execution: execution?, output: Bytes::Temporary(output), was_concurrent })
     }
+}
+
+/// Calls `work` while so many threads spin, as far as the system grants them.
+fn beside_load<T>(threads: usize, work: impl FnOnce() -> T) -> T {
+    let is_done = AtomicBool::new(false);
+    let spin = || {
+        while !is_done.load(SeqCst) {
+            hint::spin_loop();
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 0..threads {
+            let _ = thread::Builder::new().spawn_scoped(scope, spin);
+        }
+        let result = work();
+        is_done.store(true, SeqCst);
+        result
+    })
 }

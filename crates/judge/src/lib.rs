@@ -1,4 +1,4 @@
-//! Judges solvers of the Dungeon Master problem.
+//! Says what is right in the Dungeon Master problem, and judges a solver by it.
 //!
 //! [`reference::answers`] is a solver that is short enough to trust by reading. [`compare`] judges
 //! an output against answers, and [`Checker`] does so for answers that arrive one at a time.
@@ -16,64 +16,44 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Stress-testing, shrinking and the catalogue of known mistakes live here too. They are offered
-//! through the `dungeon` command.
+//! To look for a case on which a solver fails, see the crate `dungeon-stress`.
 
-mod answer;
-mod bench;
-mod blame;
-mod bounded_suite;
-mod case_file;
+mod answers;
 mod cases;
 mod check;
 mod compare;
-mod deadline;
 mod error;
 mod executor;
-mod failure;
-mod hunt;
-mod judge;
-mod judgement;
-mod make_up;
-mod mistakes;
-mod package;
-mod printed;
+mod harness;
+mod oracle;
 pub mod reference;
-mod sanitized;
-mod shapes;
-mod shrink;
-mod start_up;
-mod stress;
+mod run;
 mod submission;
-mod suite;
-mod test_set;
+#[cfg(any(test, feature = "testing"))]
+#[doc(hidden)]
+pub mod testing;
 mod verdict;
+#[doc(hidden)]
+pub mod wording;
 
 pub use compare::{Checker, Difference, Rule, compare};
 pub use verdict::Verdict;
 
-/// What the `dungeon` command needs. None of it is promised to stay.
+/// What the sibling crates need. Nothing here is promised to stay.
+///
+/// A `Submission` has a `Harness`, which takes `Cases` and gives a `Run`. The harness gets right
+/// answers from an `Oracle`, and has an `Executor` start the program. `Check` judges an output that
+/// was made elsewhere.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bounded_suite::Bounds;
-    /// Timing solvers.
-    pub mod bench {
-        pub use crate::bench::*;
-    }
-    pub use crate::case_file::CaseFile;
+    pub use crate::answers::{StoredAnswers, is_case_file};
+    pub use crate::cases::{Amount, Bytes, Cases, answer_text, case_text};
     pub use crate::check::{BadCase, Check, CheckReport, Shift};
-    pub use crate::compare::Tolerance;
-    pub use crate::error::Error;
-    pub use crate::failure::{Evidence, Failure, NumberedCase, Observation, Stretch};
-    pub use crate::hunt::Slowest;
-    pub use crate::judge::TestRun;
-    pub use crate::judgement::Judgement;
-    pub use crate::make_up::{CasePlace, Histogram};
-    pub use crate::mistakes::{Audit, Detection};
-    pub use crate::package::{BoundingRun, Expectation, Package, Timing};
-    pub use crate::sanitized::SanitizedSolver;
-    pub use crate::stress::{Oracle, Plan, StressResult};
-    pub use crate::submission::Submission;
-    pub use crate::suite::suite;
-    pub use crate::test_set::{Judgements, judge_all};
+    pub use crate::compare::ComparisonRule;
+    pub use crate::error::{Error, unless_stopped};
+    pub use crate::executor::{Executed, Executor, Job, Processes};
+    pub use crate::harness::Harness;
+    pub use crate::oracle::{Helper, MOST_CONFIRMED_CELLS, Oracle, reference_minutes};
+    pub use crate::run::Run;
+    pub use crate::submission::{Submission, as_argument};
 }

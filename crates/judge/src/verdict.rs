@@ -47,7 +47,7 @@ impl Verdict {
 
     /// Whether time or memory ran out, which enough cases can cause in a correct solver too.
     #[doc(hidden)]
-    pub fn is_exhaustion(self) -> bool {
+    pub fn is_over_limit(self) -> bool {
         matches!(self, Self::TimeLimitExceeded | Self::MemoryLimitExceeded)
     }
 

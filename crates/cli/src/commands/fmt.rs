@@ -10,11 +10,11 @@ use dungeon_engine::Shard;
 use dungeon_generate::Outcome;
 
 use crate::Status;
-use crate::case_list::CaseList;
-use crate::flags::{OutcomeFlags, Reading};
+use crate::args::CaseList;
+use crate::args::{OutcomeFlags, Reading};
+use crate::input::Source;
+use crate::input::{Flow, Sink, Unterminated};
 use crate::output::{Output, Outputs};
-use crate::scan::{Flow, Sink, Unterminated};
-use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +39,7 @@ pub(crate) struct Args {
     case: Option<CaseList>,
     #[command(flatten)]
     outcome: OutcomeFlags,
-    /// Only the cases whose headers start in the Kth Nth of the file, as a complete file
+    /// Cut the file into N equal parts, and take only the cases that start in part K, as a complete file
     #[arg(long, value_name = "K/N", conflicts_with = "case")]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -12,11 +12,12 @@ use dungeon_generate::internal::fresh_seed;
 use dungeon_generate::internal::{CaseStream, StreamError};
 use dungeon_generate::{Family, Generator, Recipe, Rock, Sizes};
 
-use crate::case_list::CaseList;
-use crate::flags::{self, Jobs, OutcomeFlags};
+use crate::Status;
+use crate::args::CaseList;
+use crate::args::{Jobs, OutcomeFlags, byte_size};
+use crate::output::terminal;
 use crate::output::{Output, Outputs, is_closed_pipe};
-use crate::progress::{Progress, Unit};
-use crate::{Status, terminal};
+use crate::output::{Progress, Unit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +42,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
     /// Write cases until the text is this large, as in 512K or 10G
-    #[arg(long, value_name = "SIZE", value_parser = flags::byte_size, conflicts_with = "cases")]
+    #[arg(long, value_name = "SIZE", value_parser = byte_size, conflicts_with = "cases")]
     bytes: Option<u64>,
     /// Levels, rows and columns; each is a number or a range
     #[arg(long, value_name = "LxRxC", default_value_t)]
@@ -57,7 +58,7 @@ pub(crate) struct Args {
     /// Only these cases of the set, as in 5,900,2000-2001; N- goes to the last of --cases
     #[arg(long, value_name = "LIST")]
     case: Option<CaseList>,
-    /// Only the Kth Nth of the cases, as a complete file; needs --seed and --cases
+    /// Split the cases into N parts, and write only part K, as a complete file; needs --seed and --cases
     #[arg(long, value_name = "K/N", conflicts_with = "case")]
     shard: Option<Shard>,
     /// Write to this file, once it is complete; .gz and .zst compress
@@ -143,7 +144,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
     let generator = Generator::new(args.recipe())?;
     let numbers = args.numbers(&generator)?;
     let threads = args.jobs.threads();
-    let mut outputs = Outputs::new(&[], threads);
+    let mut outputs = Outputs::without_inputs(threads);
     let mut output = outputs.create_for_cases(args.output.as_deref())?;
     let mut answers = args.answers.as_deref().map(|path| outputs.create(Some(path))).transpose()?;
 

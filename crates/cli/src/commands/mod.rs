@@ -8,13 +8,13 @@ mod generate;
 mod hunt;
 mod judge;
 mod manual;
-mod overview;
 mod reference;
 mod show;
 mod shrink;
 mod solve;
 mod stress;
 mod suite;
+pub(crate) mod usage;
 mod validate;
 
 use std::path::Path;
@@ -28,7 +28,7 @@ use crate::Status;
 ///
 /// Without a command it solves the files, or standard input.
 #[derive(Parser)]
-#[command(name = "dungeon", version, args_conflicts_with_subcommands = true, after_help = overview::EXAMPLES, help_template = overview::template())]
+#[command(name = "dungeon", version, args_conflicts_with_subcommands = true, after_help = usage::EXAMPLES, help_template = usage::template())]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

@@ -8,9 +8,9 @@ use dungeon_core::internal::AnswerLine;
 use dungeon_judge::reference;
 
 use crate::Status;
+use crate::input::Source;
 use crate::output::Output;
-use crate::progress::{Progress, Unit};
-use crate::source::Source;
+use crate::output::{Progress, Unit};
 
 const EXAMPLES: &str = "\
 Examples:

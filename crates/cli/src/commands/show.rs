@@ -10,12 +10,13 @@ use dungeon_core::internal::AnswerLine;
 use dungeon_core::{Dungeon, Route};
 use dungeon_draw::internal::Drawing;
 
-use crate::case_list::CaseList;
-use crate::flags::{Reading, case_range};
-use crate::output::{Output, print};
-use crate::progress::Progress;
-use crate::source::Source;
-use crate::{Status, table};
+use crate::Status;
+use crate::args::CaseList;
+use crate::args::{Reading, case_range};
+use crate::input::Source;
+use crate::output::Progress;
+use crate::output::{Output, Outputs, print};
+use crate::report::table;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,7 +76,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         "a picture holds one case; give --case one number"
     );
     let source = Source::new(args.file.as_deref());
-    let mut output = Output::create(path, std::slice::from_ref(&source))?;
+    let mut output = Outputs::new(&[&source], 0).create(path)?;
 
     let mut scan = args.reading.scan();
     args.case.choose_in(&mut scan.options);

@@ -1,29 +1,19 @@
 //! `dungeon shrink`: makes a file on which a solver fails as small as it can.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::{CaseFile, Submission};
-use dungeon_run::{Interrupts, Runner};
-use serde::Serialize;
+use dungeon_judge::wording::{count, escape, grouped, headline};
+use dungeon_run::Interrupts;
+use dungeon_stress::internal::{Report, Shrinking, shrink_file};
 
 use crate::Status;
-use crate::flags::duration;
-use crate::judging::case_file;
-use crate::judging::finding::{FileFinding, Finding};
-use crate::judging::flags::{OneSolver, Testing};
-use crate::judging::json::JsonFailure;
-use crate::judging::outcome::SolverReport;
-use crate::judging::report::headline;
-use crate::judging::solvers::NamedSolver;
-use crate::judging::wording::{count, grouped};
-use crate::output::Existing;
-use crate::progress::Progress;
-use crate::scan::Scan;
-use crate::source::Source;
-use crate::terminal::escape;
+use crate::args::{OneSolver, TestFlags, duration};
+use crate::input::{Scan, Source};
+use crate::output::Progress;
+use crate::report::{failure, solver};
 
 const USAGE: &str = "dungeon shrink [OPTIONS] <FILE> <SOLVER>
        dungeon shrink [OPTIONS] <FILE> -- <COMMAND>...";
@@ -47,87 +37,50 @@ pub(crate) struct Args {
     #[arg(long, default_value = "30s", value_parser = duration)]
     time: Duration,
     #[command(flatten)]
-    testing: Testing,
+    flags: TestFlags,
 }
 
-#[derive(Default, Serialize)]
-struct JsonShrink {
-    failure: Option<JsonFailure>,
-    /// The cases that passed in shorter runs, if the whole file broke a limit.
-    passed_in_parts: Option<u64>,
-}
-
-pub(crate) fn run(args: Args) -> Result<Status> {
-    let testing = &args.testing;
-    let source = Source::new(Some(&args.file));
-    // A runner's folder goes away even if we are killed.
-    let runner = Runner::new()?;
-    let file =
-        case_file::prepare(&source, &runner.scratch().join("cases"), &Scan::new(testing.quiet))?;
+pub(crate) fn run(Args { file, solver, time, flags }: Args) -> Result<Status> {
+    let source = Source::new(Some(&file));
+    let workbench = flags.solver.workbench(flags.quiet)?;
+    let cases = workbench.prepare(&source, &Scan::new(flags.quiet))?;
     Interrupts::catch()?;
-    let solver = args.solver.build(testing)?;
+    let submission = solver.build(&workbench)?;
+    let progress = Progress::spinner("shrinking, and Ctrl-C keeps the best so far", flags.quiet);
+    let mut report = shrink_file(&submission, &cases, flags.sides.bounds(), time);
+    drop(progress);
+
     let context = format!("on {}", escape(&source.name()));
-    let shrink = |outcome: &mut _, submission: &_| {
-        args.shrink(outcome, &solver, submission, &file, &context)
-    };
-    SolverReport::of(&solver, testing, JsonShrink::default(), shrink).print(testing.json)
+    if let Some(failure) = &mut report.failure {
+        failure.context = context.clone();
+    }
+    failure::save(&mut report, &submission, flags.solver, &flags.out);
+    let text = describe(&report, &context)?;
+    solver::print_one(report, &text, flags.json)
 }
 
-impl Args {
-    fn shrink(
-        &self,
-        outcome: &mut SolverReport<JsonShrink>,
-        solver: &NamedSolver,
-        submission: &Submission,
-        file: &CaseFile,
-        context: &str,
-    ) -> Result<()> {
-        let started = Instant::now();
-        let progress = Progress::spinner("running", self.testing.quiet);
-        let judgement = submission.judge(file)?;
-        let cases = count(file.cases, "case");
-        let accepted = headline(Verdict::Accepted);
-        if judgement.verdict == Verdict::Accepted {
-            outcome.verdict = Some(Verdict::Accepted);
-            outcome.text = format!(
-                "{accepted} {context} ({cases}, given in the canonical form): nothing to shrink.\n"
-            );
-            return Ok(());
-        }
-        progress.set_label("shrinking, and Ctrl-C keeps the best so far");
-        let whole = format!("With all of them in one run, it {}.", judgement.run.describe_ending());
-        let budget = self.time.saturating_sub(started.elapsed());
-        match Finding::in_file(solver, submission, file, judgement, budget)? {
-            FileFinding::Failed(mut finding) => {
-                let is_shrunk = finding.shrunk().is_some();
-                if is_shrunk {
-                    finding.save(&self.testing, solver, "", context, Existing::Refuse);
-                }
-                outcome.details.failure = Some(finding.json(None));
-                outcome.set_finding(*finding, context)?;
-                if !is_shrunk {
-                    outcome.text += "\nNothing was shrunk or saved: no short stretch of the file \
-                                     was found to fail in the time.\n";
-                }
-            }
-            FileFinding::PassesInParts { cases: passed } => {
-                outcome.details.passed_in_parts = Some(passed);
-                outcome.verdict = (passed == file.cases).then_some(Verdict::Accepted);
-                outcome.text = if passed == file.cases {
-                    format!(
-                        "{accepted} {context}, in parts: its {cases} pass in shorter runs, so \
-                         there is nothing to shrink.\n{whole}\n"
-                    )
-                } else {
-                    let cause = if Interrupts::caught() { "the interrupt" } else { "--time ended" };
-                    format!(
-                        "No verdict {context}: {} of its {cases} passed in shorter runs before \
-                         {cause}.\n{whole}\n",
-                        grouped(passed)
-                    )
-                };
-            }
-        }
-        Ok(())
+fn describe(report: &Report<Shrinking>, context: &str) -> Result<String> {
+    if let Some(failure) = &report.failure {
+        return failure::screen(failure, None);
     }
+    let Some(whole) = &report.details.whole else { return Ok(String::new()) };
+    let (accepted, cases) = (headline(Verdict::Accepted), count(whole.cases.len(), "case"));
+    let ending = format!("With all of them in one run, it {}.", whole.execution.describe_ending());
+    Ok(match (report.verdict, report.details.passed_in_parts) {
+        (None, None) => String::new(),
+        (Some(_), None) => {
+            format!(
+                "{accepted} {context} ({cases}, given in the canonical form): nothing to shrink.\n"
+            )
+        }
+        (Some(_), Some(_)) => format!(
+            "{accepted} {context}, in parts: its {cases} pass in shorter runs, so there is nothing \
+             to shrink.\n{ending}\n"
+        ),
+        (None, Some(passed)) => format!(
+            "No verdict {context}: {} of its {cases} passed in shorter runs before {}.\n{ending}\n",
+            grouped(passed as u64),
+            if report.interrupted { "the interrupt" } else { "--time ended" }
+        ),
+    })
 }

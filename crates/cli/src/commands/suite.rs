@@ -3,17 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dungeon_judge::internal::{Audit, suite};
+use dungeon_judge::wording::{count, escape, mebibytes};
+use dungeon_stress::internal::{Audit, Suite};
 use serde::Serialize;
 
 use crate::Status;
-use crate::flags::FileBounds;
-use crate::judging::flags::MaxSide;
-use crate::judging::outcome::print_json;
-use crate::judging::wording::{count, mebibytes};
-use crate::output::{Existing, is_occupied, print, save};
-use crate::progress::{Progress, Unit};
-use crate::terminal::escape;
+use crate::args::{FileBounds, MaxCubeSide};
+use crate::output::{Existing, Progress, Unit, is_occupied, print, save};
+use crate::report::{json, versioned};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value_t = Layout::Kattis)]
     layout: Layout,
     #[command(flatten)]
-    sides: MaxSide,
+    sides: MaxCubeSide,
     #[command(flatten)]
     bounds: FileBounds,
     /// Print the report as JSON
@@ -67,7 +64,6 @@ impl Layout {
 
 #[derive(Serialize)]
 struct JsonSuite {
-    format_version: u32,
     cases: usize,
     bytes: u64,
     files: Vec<JsonFile>,
@@ -89,15 +85,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let max_side = args.sides.max_side;
     let progress = Progress::new(Unit::Files, false);
     let advance = |number| progress.update(number, None);
-    let (tests, beyond_bounds) = match args.bounds.get() {
-        Some(bounds) => {
-            bounds.suite(max_side, args.seed, advance).map(|it| (it.files, it.missed))?
-        }
-        None => (suite(max_side, args.seed).collect::<Result<_, _>>()?, Vec::new()),
-    };
+    let suite = Suite::new(args.bounds.with_side(max_side), args.seed, advance)?;
     let mut files = Vec::new();
     let mut texts = Vec::new();
-    for (number, test) in (1..).zip(&tests) {
+    for (number, test) in (1..).zip(&suite.files) {
         advance(number);
         let paths = args.layout.paths(
             &args.folder,
@@ -107,15 +98,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         let [input, answers] = paths.each_ref().map(|path| path.display().to_string());
         let cells = test.cases.iter().map(|case| case.size().cells()).sum();
         files.push(JsonFile { input, answers, cases: test.cases.len(), cells });
-        texts.extend(paths.into_iter().zip(test.texts()));
+        texts.extend(paths.into_iter().zip([test.input(), test.answers()]));
     }
     let report = JsonSuite {
-        format_version: 1,
         cases: files.iter().map(|file| file.cases).sum(),
         bytes: texts.iter().map(|(_, text)| text.len() as u64).sum(),
         files,
-        beyond_sides: Audit::mistakes_beyond(max_side).map(|mistake| mistake.name).collect(),
-        beyond_bounds,
+        beyond_sides: Audit::mistakes_beyond(max_side),
+        beyond_bounds: suite.missed,
     };
 
     texts.retain(|(path, text)| !fs::read(path).is_ok_and(|old| old == *text));
@@ -126,11 +116,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         saved => saved?,
     }
     drop(progress);
-    if args.json {
-        print_json(&report)?
-    } else {
-        print(&describe(&report, &args))?
-    }
+    print(&if args.json { json(&versioned(report))? } else { describe(&report, &args) })?;
     Ok(Status::Success)
 }
 

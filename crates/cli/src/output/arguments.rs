@@ -37,18 +37,22 @@ pub(super) fn other_mention(output: &Path) -> Option<String> {
     let is_output = |path: &PathBuf| {
         path.is_file() && same_file::is_same_file(path, output).is_ok_and(|is_same| is_same)
     };
-    let mut mentions = Vec::new();
-    for arg in command.get_arguments().filter(|arg| arg.get_id() != REPLACEABLE) {
-        let values = matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
-        let named = values.filter(|value| paths_in(arg, value).iter().any(is_output));
-        mentions.extend(named.map(|value| (arg, value)));
+    // One mention is the output's own. That is a flag, or else the last operand of a testlib checker.
+    let mut args: Vec<&Arg> =
+        command.get_arguments().filter(|arg| arg.get_id() != REPLACEABLE).collect();
+    args.reverse();
+    args.sort_by_key(|arg| arg.is_positional());
+    let mut has_met_own = false;
+    for arg in args {
+        for value in matches.get_raw(arg.get_id().as_str()).into_iter().flatten() {
+            if !has_met_own && is_path(arg) && value == output {
+                has_met_own = true;
+            } else if paths_in(arg, value).iter().any(is_output) {
+                return Some(arg.to_string());
+            }
+        }
     }
-    // Outputs are named by flags, but for the last operand of a testlib checker.
-    let own = mentions.iter().enumerate().filter(|(_, (arg, it))| is_path(arg) && *it == output);
-    if let Some((index, _)) = own.max_by_key(|(_, (arg, _))| !arg.is_positional()) {
-        mentions.remove(index);
-    }
-    mentions.first().map(|(arg, _)| arg.to_string())
+    None
 }
 
 fn is_path(arg: &Arg) -> bool {
@@ -60,11 +64,9 @@ fn is_path(arg: &Arg) -> bool {
 fn paths_in(arg: &Arg, value: &OsStr) -> Vec<PathBuf> {
     let parsed = arg.get_value_parser().type_id();
     let is_text = parsed == TypeId::of::<String>() || parsed == TypeId::of::<OsString>();
-    let is_solver =
-        arg.get_value_names().is_some_and(|names| names.iter().any(|it| it == "SOLVER"));
     if is_path(arg) {
         vec![value.into()]
-    } else if is_solver || is_text && arg.get_possible_values().is_empty() {
+    } else if is_text && arg.get_possible_values().is_empty() {
         words_of(&value.to_string_lossy()).into_iter().chain([value.into()]).collect()
     } else {
         Vec::new()

@@ -1,6 +1,6 @@
 //! Putting complete files in their places: all of them, or none.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -43,49 +43,42 @@ pub(super) fn commit(files: Vec<Pending>, existing: Existing) -> io::Result<()> 
     let _locks = if is_one_step { Vec::new() } else { lock_folders(&files)? };
     Interrupts::catch()?;
 
+    let spares = if is_one_step { Vec::new() } else { spare_names(&files, existing) };
     let mut changes = Changes::default();
-    if !is_one_step {
-        changes.move_aside(&files, existing)?;
+    for (Pending { path, name, .. }, spare) in files.iter().zip(spares) {
+        changes.keep_old(path, spare, existing).map_err(|error| name_error(name, error))?;
     }
     for Pending { file, path, name } in files {
         file.commit().map_err(|error| name_error(&name, error))?;
         changes.written.push(path);
     }
     changes.written.clear();
-    for (_, aside) in changes.moved.drain(..).filter(|_| existing == Existing::Replace) {
-        let _ = fs::remove_file(aside);
+    if existing == Existing::Renumber {
+        changes.spares.clear();
     }
     Ok(())
 }
 
-/// What has been done so far. Dropping it undoes that.
+/// What has been done so far. Dropping it puts the old files back, and removes their spare names.
 #[derive(Default)]
 struct Changes {
-    /// Where each old file was, and where it is now.
-    moved: Vec<(PathBuf, PathBuf)>,
+    /// The spare name of each old file.
+    spares: BTreeMap<PathBuf, PathBuf>,
     written: Vec<PathBuf>,
 }
 
 impl Changes {
-    /// The old files all go before a new one comes, so that nobody sees some of each.
-    fn move_aside(&mut self, files: &[Pending], existing: Existing) -> io::Result<()> {
-        let is_free = |path: &Path| path.symlink_metadata().is_err();
-        // What will be deleted takes a hidden name, which no other output wants meanwhile.
-        let prefix = if existing == Existing::Renumber { "" } else { "." };
-        let mut number = 1;
-        while !files.iter().all(|file| is_free(&numbered(prefix, &file.path, number))) {
-            number += 1;
+    /// Gives an old file a second name. It keeps its own until the new file takes that.
+    fn keep_old(&mut self, path: &Path, spare: PathBuf, existing: Existing) -> io::Result<()> {
+        match existing {
+            _ if is_free(path) => return Ok(()),
+            Existing::Refuse => {
+                return Err(io::Error::new(io::ErrorKind::AlreadyExists, "it exists"));
+            }
+            // Not every file system has links.
+            _ => fs::hard_link(path, &spare).or_else(|_| fs::copy(path, &spare).map(drop))?,
         }
-        for Pending { path, name, .. } in files.iter().filter(|file| !is_free(&file.path)) {
-            let aside = numbered(prefix, path, number);
-            let moved = match existing {
-                Existing::Refuse => Err(io::Error::new(io::ErrorKind::AlreadyExists, "it exists")),
-                _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-                _ => fs::rename(path, &aside),
-            };
-            moved.map_err(|error| name_error(name, error))?;
-            self.moved.push((path.clone(), aside));
-        }
+        self.spares.insert(path.into(), spare);
         Ok(())
     }
 }
@@ -93,12 +86,28 @@ impl Changes {
 impl Drop for Changes {
     fn drop(&mut self) {
         for path in &self.written {
-            let _ = fs::remove_file(path);
+            let _ = match self.spares.remove(path) {
+                Some(spare) => fs::rename(spare, path),
+                None => fs::remove_file(path),
+            };
         }
-        for (path, aside) in &self.moved {
-            let _ = fs::rename(aside, path);
+        for spare in self.spares.values() {
+            let _ = fs::remove_file(spare);
         }
     }
+}
+
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+/// A further name for each file, with the first number that is free for all. Those that will be
+/// deleted are hidden, so that no other output wants them meanwhile.
+fn spare_names(files: &[Pending], existing: Existing) -> Vec<PathBuf> {
+    let prefix = if existing == Existing::Renumber { "" } else { "." };
+    let names = |number| files.iter().map(move |file| numbered(prefix, &file.path, number));
+    let free = (1..u64::MAX).find(|&number| names(number).all(|name| is_free(&name)));
+    names(free.expect("some number is free")).collect()
 }
 
 fn numbered(prefix: &str, path: &Path, number: u64) -> PathBuf {

@@ -1,11 +1,13 @@
 //! Where results go: standard output, or files that are replaced only once all are complete.
+//! Messages and progress go to standard error.
 
 mod arguments;
 mod commit;
 mod error;
 mod places;
-mod save;
+mod progress;
 mod target;
+pub(crate) mod terminal;
 mod writer;
 
 use std::io::{self, Write};
@@ -15,19 +17,19 @@ pub(crate) use arguments::protect_arguments;
 pub(crate) use commit::Existing;
 use error::name_error;
 pub(crate) use error::{is_closed_pipe, is_occupied, is_write_error};
-pub(crate) use places::Outputs;
-pub(crate) use save::save;
+pub(crate) use places::{Outputs, save};
+use progress::without_bars;
+pub(crate) use progress::{Progress, Unit};
+pub(crate) use target::means_stdout;
 pub(crate) use writer::Output;
 use writer::STDOUT;
-
-use crate::progress::without_bars;
 
 /// Like [`print()`], but the report gives way to an export that has taken standard output.
 pub(crate) fn print_report(report: &str, is_stdout_taken: bool) -> anyhow::Result<()> {
     if !is_stdout_taken {
         return print(report);
     }
-    crate::terminal::note(report.trim_end());
+    terminal::note(report.trim_end());
     Ok(())
 }
 

@@ -1,25 +1,25 @@
 //! Opening a command's outputs so that none replaces or garbles another, or an input.
 
-use std::fs::File;
-use std::io;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use dungeon_engine::internal::{Archive, Packer};
-use dungeon_run::Builder;
+use dungeon_judge::internal::is_case_file;
+use dungeon_run::{Builder, Interrupts};
 use same_file::Handle;
 
 use super::arguments::other_mention;
 use super::commit::Existing;
 use super::target::Target;
 use super::writer::{Encoder, Output, STDOUT};
-use crate::source::{Source, is_case_file};
 
 /// The outputs of one command. Finish them together, with [`Output::finish_all`].
 ///
 /// None may replace a source file, or a file that the command line names for another purpose.
 pub(crate) struct Outputs<'a> {
-    inputs: &'a [Source],
+    inputs: Vec<&'a Path>,
     threads: usize,
     /// The place and the name of each output so far.
     taken: Vec<(Place, String)>,
@@ -36,10 +36,15 @@ enum Place {
 }
 
 impl<'a> Outputs<'a> {
-    /// `inputs` need hold only what the command line does not spell out: standard input, and the
+    /// `inputs` need hold only what the command line does not spell out: `-` for standard input, and the
     /// files in a folder. Archives are packed by this many threads, where 0 means one for each core.
-    pub(crate) fn new(inputs: &'a [Source], threads: usize) -> Self {
-        Self { inputs, threads, taken: Vec::new() }
+    pub(crate) fn new(inputs: &'a [impl AsRef<Path>], threads: usize) -> Self {
+        Self { inputs: inputs.iter().map(AsRef::as_ref).collect(), threads, taken: Vec::new() }
+    }
+
+    /// For a command that reads no file.
+    pub(crate) fn without_inputs(threads: usize) -> Self {
+        Self { inputs: Vec::new(), threads, taken: Vec::new() }
     }
 
     /// Counts standard output among the outputs, for a command that prints a report.
@@ -61,19 +66,23 @@ impl<'a> Outputs<'a> {
     /// The file at `path`, compressed if it ends in `.gz` or `.zst`. No path, or `-`, means
     /// standard output.
     pub(crate) fn create_for_cases(&mut self, path: Option<&Path>) -> anyhow::Result<Output> {
-        let Some(path) = path.filter(|&path| path != "-") else {
-            return self.reserve_stdout().map(|()| Output::stdout());
-        };
-        self.create_as(path, Existing::Replace)
+        self.create_as(path.unwrap_or(Path::new("-")), Existing::Replace)
     }
 
-    pub(super) fn create_as(&mut self, path: &Path, existing: Existing) -> anyhow::Result<Output> {
-        let name = path.display().to_string();
+    fn create_as(&mut self, path: &Path, existing: Existing) -> anyhow::Result<Output> {
+        let name = if path == "-" { STDOUT.into() } else { path.display().to_string() };
         let cannot_write = || format!("cannot write to {name}");
         let archive = Archive::named_by(path).with_context(cannot_write)?;
         let target = Target::open(path).with_context(cannot_write)?;
-        if let Some(place) = Place::of(&target).with_context(cannot_write)? {
-            self.reserve(place, &name)?;
+        match &target {
+            Target::Stdout | Target::Terminal => self.reserve_stdout()?,
+            Target::Replace { path, .. } => self.reserve(Place::Named(path.clone()), &name)?,
+            Target::Direct(file) => {
+                let handle = Handle::from_file(file.try_clone().with_context(cannot_write)?);
+                if let Some(place) = handle.ok().and_then(Place::unless_device) {
+                    self.reserve(place, &name)?;
+                }
+            }
         }
         if let Target::Replace { path: full, .. } = &target
             && existing == Existing::Replace
@@ -93,9 +102,9 @@ impl<'a> Outputs<'a> {
     }
 
     fn reserve(&mut self, place: Place, name: &str) -> anyhow::Result<()> {
-        let mut inputs = self.inputs.iter().filter_map(|input| match input.path() {
-            Some(path) => regular_file(path),
-            None => Handle::stdin().ok().filter(|stdin| is_regular(stdin.as_file())),
+        let mut inputs = self.inputs.iter().filter_map(|&path| match path == "-" {
+            true => Handle::stdin().ok().filter(|stdin| is_regular(stdin.as_file())),
+            false => regular_file(path),
         });
         let is_input = place.with_handle(|handle| inputs.any(|input| input == *handle));
         ensure!(!is_input, "refusing to overwrite {name}, which is also an input");
@@ -110,24 +119,36 @@ impl<'a> Outputs<'a> {
     }
 }
 
-impl Output {
-    /// The only output of a command, packed on every core. See [`Outputs::create`].
-    pub(crate) fn create(path: Option<&Path>, inputs: &[Source]) -> anyhow::Result<Self> {
-        Outputs::new(inputs, 0).create(path)
-    }
+/// Writes all the files or none, and makes their folders. Ctrl-C waits for the end of the command.
+pub(crate) fn save(
+    files: &[(PathBuf, impl AsRef<[u8]>)],
+    existing: Existing,
+) -> anyhow::Result<()> {
+    Interrupts::catch()?;
+    let folders = || files.iter().filter_map(|(path, _)| path.parent());
+    let mut new: Vec<_> = folders().flat_map(Path::ancestors).filter(|it| !it.exists()).collect();
+    let write = || {
+        for folder in folders() {
+            let cannot_create = || format!("cannot create {}", folder.display());
+            fs::create_dir_all(folder).with_context(cannot_create)?;
+        }
+        let mut outputs = Outputs::without_inputs(1);
+        let mut written = Vec::new();
+        for (path, bytes) in files {
+            let output = written.push_mut(outputs.create_as(path, existing)?);
+            output.write_all(bytes.as_ref())?;
+        }
+        Ok(Output::finish_as(written, existing)?)
+    };
+    write().inspect_err(|_| {
+        new.sort();
+        for folder in new.iter().rev() {
+            let _ = fs::remove_dir(folder);
+        }
+    })
 }
 
 impl Place {
-    fn of(target: &Target) -> io::Result<Option<Self>> {
-        Ok(match target {
-            Target::Direct(file) => {
-                Handle::from_file(file.try_clone()?).ok().and_then(Self::unless_device)
-            }
-            Target::Replace { path, .. } => Some(Self::Named(path.clone())),
-            Target::Stdout | Target::Terminal => None,
-        })
-    }
-
     fn unless_device(handle: Handle) -> Option<Self> {
         (is_regular(handle.as_file()) || is_pipe(handle.as_file())).then_some(Self::Open(handle))
     }

@@ -1,6 +1,6 @@
 //! One output: its buffer, its compression and its end.
 
-use std::io::{self, BufWriter, IsTerminal, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use dungeon_engine::internal::Packer;
 use same_file::Handle;
@@ -22,8 +22,7 @@ pub(crate) struct Output {
 
 impl Output {
     pub(crate) fn stdout() -> Self {
-        let target = if io::stdout().is_terminal() { Target::Terminal } else { Target::Stdout };
-        Self::new(Encoder::Plain(target), STDOUT.into())
+        Self::new(Encoder::Plain(Target::stdout()), STDOUT.into())
     }
 
     pub(super) fn new(encoder: Encoder, name: String) -> Self {

@@ -11,12 +11,13 @@ use tempfile::TempDir;
 use crate::common::{Ran, command, feed, project};
 
 /// The answer to the one case that a [`Class`] replays.
-const ANSWER: &str = "Escaped in 3 minute(s).";
+pub(crate) const ANSWER: &str = "Escaped in 3 minute(s).";
 
-const RIGHT: &str = "#include <stdio.h>\nint main(void) { puts(\"ANSWER\"); return 0; }\n";
+pub(crate) const RIGHT: &str =
+    "#include <stdio.h>\nint main(void) { puts(\"ANSWER\"); return 0; }\n";
 
 /// A working folder with some solvers, and a saved case.
-pub(crate) struct Class(TempDir);
+pub(crate) struct Class(pub(crate) TempDir);
 
 impl Class {
     /// In the files' text, `ANSWER` stands for the right answer.
@@ -37,6 +38,13 @@ impl Class {
     pub(crate) fn replay(&self, args: &[&str], variables: &[(&str, &str)]) -> Ran {
         let args = [&["stress", "--replay", "saved", "--timeout", "60s"], args].concat();
         feed(command(&args).envs(variables.iter().copied()).current_dir(&self.0), "")
+    }
+
+    /// The verdict of one solver on the case.
+    pub(crate) fn verdict(&self, args: &[&str]) -> String {
+        let ran = self.replay(&[&["--json"], args].concat(), &[]);
+        let report: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+        report["verdict"].as_str().expect(&ran.stderr).into()
     }
 
     /// Stress-tests a solver that always crashes, and gives the line that the report leads with.
@@ -78,7 +86,7 @@ fn a_broken_neighbour_has_its_own_row_and_breaks_nobody() {
 }
 
 #[test]
-fn an_included_source_and_a_helper_with_an_error_are_their_solvers() {
+fn an_included_solver_keeps_its_row_and_a_helpers_error_is_its_solvers() {
     let (rows, ran) = Class::new(&[
         ("all/ann/main.c", "#include \"../common/all.c\"\n"),
         ("all/common/all.c", RIGHT),
@@ -86,7 +94,7 @@ fn an_included_source_and_a_helper_with_an_error_are_their_solvers() {
         ("all/bob/solve.c", "int solve(void) { return typo; }"),
     ])
     .rows();
-    assert_eq!(rows, ["ann/main.c AC", "bob/main.c CE"], "{ran:?}");
+    assert_eq!(rows, ["ann/main.c AC", "bob/main.c CE", "common/all.c AC"], "{ran:?}");
     assert!(ran.stdout.contains("all/bob/solve.c:1:"), "{ran:?}");
 }
 
@@ -176,4 +184,70 @@ fn sanitizers_catch_what_passes_by_luck() {
     assert_eq!(class.replay(&["--sanitize", "right.c"], &[]).status, 0);
     let ran = class.replay(&["--sanitize", "lucky.c"], &[]);
     assert!(ran.stdout.contains("RTE") && ran.stdout.contains("lucky.c:3"), "{ran:?}");
+}
+
+#[test]
+fn a_source_with_no_main_borrows_none_and_is_told_so() {
+    let (rows, ran) = Class::new(&[
+        ("all/ann.c", "int bfs(void) { return 0; } int mian(void) { return bfs(); }"),
+        ("all/bfs.c", RIGHT),
+        ("all/other.c", "int broken( {"),
+    ])
+    .rows();
+    assert_eq!(rows, ["ann.c CE", "bfs.c AC", "other.c CE"], "{ran:?}");
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let errors = report["solvers"][0]["compile_errors"].as_str().unwrap();
+    assert!(errors.contains("no entry point") && !errors.contains("other.c"), "{errors}");
+}
+
+#[test]
+fn only_the_helpers_that_are_needed_are_linked() {
+    let (rows, ran) = Class::new(&[
+        ("all/a-broken.c", "int solve(void) { return typo; }"),
+        ("all/ann/main.c", "int print(void); int main(void) { return print(); }"),
+        ("all/b.c", "int solve(void); int main(void) { return solve(); }"),
+        ("all/bob/main.c", "int main(void) { return 0; }"),
+        ("all/bob/print.c", "int print(void) { return 1; }"),
+        ("all/helper.c", "int print(void); int solve(void) { return print(); }"),
+        ("all/lib/print.c", &RIGHT.replace("int main", "int print")),
+        ("all/unused.c", "int unused(void) { return solve(); }"),
+    ])
+    .rows();
+    let expected = ["a-broken.c CE", "ann/main.c CE", "b.c AC", "bob/main.c WA", "unused.c CE"];
+    assert_eq!(rows, expected, "{ran:?}");
+    assert!(ran.stdout.contains("built with helper.c, print.c"), "{ran:?}");
+}
+
+#[test]
+fn the_calls_of_the_compiler_are_linear_in_the_files() {
+    const FILES: usize = 12;
+    let class = Class::new(&[("cc", "#!/bin/sh\necho \"$@\" >> calls\nexec cc \"$@\"\n")]);
+    fs::set_permissions(class.0.path().join("cc"), fs::Permissions::from_mode(0o755)).unwrap();
+    for index in 0..FILES {
+        class.write(&format!("all/{index}.c"), "int bfs(void); int mian(void) { return bfs(); }");
+    }
+    assert_eq!(class.replay(&["all"], &[("CC", "./cc")]).status, 1);
+    let calls = fs::read_to_string(class.0.path().join("calls")).unwrap();
+    assert_eq!(calls.matches(".c ").count(), 2 * FILES, "each, and an empty program: {calls}");
+}
+
+#[test]
+fn headers_and_helpers_are_found_in_the_usual_layouts() {
+    let solve = RIGHT.replace("int main", "int solve");
+    let main = |header| format!("#include \"{header}\"\nint main(void) {{ return solve(); }}");
+    let class = Class::new(&[
+        ("all/a/include/solve.h", "int solve(void);"),
+        ("all/a/src/main.c", &main("solve.h")),
+        ("all/a/src/solve.c", &solve),
+        ("all/b/lib/solve.c", &solve),
+        ("all/b/lib/solve.h", "int solve(void);"),
+        ("all/b/src/main.c", &main("../lib/solve.h")),
+        ("all/c/docs/report.pdf", ""),
+        ("all/c/main.c", &main("wide.h")),
+        ("all/c/src/solve.c", &solve),
+    ]);
+    let wide = "\u{feff}int solve(void);".encode_utf16().flat_map(u16::to_le_bytes);
+    class.write("all/c/wide.h", wide.collect::<Vec<_>>());
+    let (rows, ran) = class.rows();
+    assert_eq!(rows, ["a/src/main.c AC", "b/src/main.c AC", "c/main.c AC"], "{ran:?}");
 }

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 use crate::builds::{Class, kept};
+use crate::common::shell;
 
 /// `broken` has an error on its second line, and `crashing` fails on its second.
 fn check(extension: &str, [main, helper]: [&str; 2], broken: &str, crashing: &str) {
@@ -124,8 +125,48 @@ fn java_starts_the_class_that_a_judge_would() {
             ),
         ),
     ]);
-    assert_eq!(class.rows().0, ["Main.java AC"]);
+    assert_eq!(class.rows().0, ["Main.java AC", "Search.java WA"]);
     assert_eq!(class.replay(&[&kept("habits/inherited-main.java")], &[]).status, 0);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_finds_its_packages_and_borrows_no_main() {
+    let main = "public static void main(String[] a)";
+    let print = "System.out.println(\"ANSWER\");";
+    let uses = format!("package app; import util.*; class Main {{ {main} {{ Search.f(); }} }}");
+    let search = "package util; public class Search { public static void f() { Out.f(); } }";
+    let out = format!("package util; class Out {{ static void f() {{ {print} }} }}");
+    let (rows, ran) = Class::new(&[
+        ("all/Base.java", &format!("public class Base {{ {main} {{ {print} }} }}")),
+        ("all/Heir.java", "public class Heir extends Base {}"),
+        ("all/ann/src/app/Main.java", &uses),
+        ("all/ann/src/util/Out.java", &out),
+        ("all/ann/src/util/Search.java", search),
+    ])
+    .rows();
+    assert_eq!(rows, ["Base.java AC", "Heir.java CE", "ann/src/app/Main.java AC"], "{ran:?}");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_has_a_heap_that_fits_the_memory_limit() {
+    let garbage = "int[][] ring = new int[2000][];
+        for (int i = 0; i < 50000; i++) ring[i % 2000] = new int[15000];";
+    let thread = "new Thread(() -> kept = new long[2000000000]).start(); if (a != null) return;";
+    for (body, verdict) in [
+        ("kept = new byte[160 << 20];", "AC"),
+        (garbage, "AC"),
+        ("kept = new long[2000000000];", "MLE"),
+        (thread, "MLE"),
+    ] {
+        let text = format!(
+            "class Main {{ static Object kept; public static void main(String[] a) {{ {body}
+             System.out.println(\"ANSWER\"); }} }}"
+        );
+        let class = Class::new(&[("a.java", &text)]);
+        assert_eq!(class.verdict(&["--memory", "256M", "a.java"]), verdict, "{body}");
+    }
 }
 
 #[test]
@@ -154,6 +195,27 @@ fn c_sharp() {
 }
 
 #[test]
+#[ignore = "needs .NET or Mono"]
+fn modern_c_sharp_passes_or_is_not_tested() {
+    let main = |body| format!("class P {{ static void Main() {{ {body} }} }}");
+    let print = "System.Console.WriteLine(\"ANSWER\");";
+    for text in [
+        format!("using System;\n{print}"),
+        format!("namespace N;\n{}", main(print.into())),
+        main("Console.WriteLine(\"ANSWER\");".into()),
+        main(format!("object o = new(); {print}")),
+        main(format!("var n = 1 switch {{ _ => 2 }}; {print}")),
+        main(format!("new System.Collections.Generic.PriorityQueue<int, int>(); {print}")),
+    ] {
+        let ran = Class::new(&[("a.cs", &text)]).replay(&["a.cs"], &[]);
+        let names_dotnet = ran.status == 2 && ran.stderr.contains("`dotnet`");
+        assert!(ran.status == 0 || names_dotnet, "{text}: {ran:?}");
+    }
+    let class = Class::new(&[("a.cs", &main(format!("int n = 1 {print}")))]);
+    assert_eq!(class.verdict(&["a.cs"]), "CE");
+}
+
+#[test]
 #[ignore = "needs Python 3"]
 fn python() {
     check(
@@ -178,6 +240,66 @@ fn python_files_are_taken_as_people_save_them() {
 }
 
 #[test]
+#[ignore = "needs Python 3"]
+fn a_python_solver_has_the_files_around_it() {
+    let solve = "def solve(): print('ANSWER')";
+    let extends_path = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/x')";
+    let future = "'Doc.'\nfrom __future__ import division\nimport sys";
+    let (rows, ran) = Class::new(&[
+        ("all/a/main.py", &format!("{extends_path}\nimport h\nh.solve()")),
+        ("all/a/x/h.py", solve),
+        ("all/b/h.py", solve),
+        ("all/b/main.py", "import importlib\nimportlib.import_module('h').solve()"),
+        ("all/c/main.py", &format!("{future}\nprint(open(sys.path[0] + '/w').read())")),
+        ("all/c/w", "ANSWER"),
+        ("all/d/main.py", "from pkg import h\nh.solve()"),
+        ("all/d/pkg/h.py", &format!("import sys\nsys.setrecursionlimit(9999)\n{solve}")),
+        ("all/d/test_main.py", "import unittest\nunittest.main()"),
+        ("all/e/main.py", "import queue\nqueue.solve()"),
+        ("all/e/queue.py", solve),
+    ])
+    .rows();
+    assert_eq!(rows, ["a", "b", "c", "d", "e"].map(|it| format!("{it}/main.py AC")), "{ran:?}");
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn an_imported_solver_keeps_its_row_and_no_neighbour_replaces_a_standard_module() {
+    let (rows, ran) = Class::new(&[
+        ("all/a.py", "import b, heapq, queue\nqueue.Queue(heapq.heapify([]) or 0)"),
+        ("all/b.py", "print('ANSWER')"),
+        ("all/c.py", "def main(): print('ANSWER')"),
+        ("all/heapq.py", "print(,)"),
+        ("all/queue.py", "def other(): pass"),
+    ])
+    .rows();
+    assert_eq!(rows, ["a.py AC", "b.py AC", "c.py WA", "heapq.py CE"], "{ran:?}");
+    assert!(ran.stdout.contains("no entry point"), "{ran:?}");
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn python_of_the_older_kind_passes_or_is_not_tested() {
+    for text in [
+        "print 'ANSWER'",
+        "try: pass\nexcept IOError, e: pass\nprint('ANSWER')",
+        "raw_input()\nprint('ANSWER')",
+        "#!/usr/bin/env python\nfor i in xrange(1): print('ANSWER')",
+    ] {
+        let ran = Class::new(&[("a.py", text)]).replay(&["a.py"], &[]);
+        let names_it = ran.status == 2 && ran.stderr.contains("Python 2");
+        assert!(ran.status == 0 || names_it, "{text}: {ran:?}");
+    }
+    for (text, verdict) in [
+        ("#!/usr/bin/env python3\nprint 'ANSWER'", "CE"),
+        ("'''\nprint it\n''' # `a`\nprint(,)", "CE"),
+        ("xrange = range\nfor i in xrange(1): print('ANSWER')", "AC"),
+    ] {
+        assert_eq!(Class::new(&[("a.py", text)]).verdict(&["a.py"]), verdict, "{text}");
+    }
+}
+
+#[test]
 #[ignore = "needs Python 2"]
 fn python_2_is_chosen_by_the_first_line() {
     let ran = Class::new(&[]).replay(&[&kept("habits/python2.py")], &[]);
@@ -197,6 +319,19 @@ fn javascript() {
         "f(1)\nf(,)",
         "const a = []\nconsole.log(a[5][0])",
     );
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn node_has_the_stack_and_the_heap_that_it_really_gets() {
+    let class = Class::new(&[
+        ("deep.js", "const f = () => 1 + f()\ntry { f() } catch { console.log('ANSWER') }"),
+        ("hog.js", "const all = []\nfor (;;) all.push(new Array(1e4).fill(1))"),
+    ]);
+    let ran = shell(&class.0, "ulimit -s 4096; \"$0\" stress --replay saved --timeout 60s deep.js");
+    assert_eq!(ran.status, 0, "{ran:?}");
+    assert_eq!(class.verdict(&["--memory", "200M", "hog.js"]), "MLE");
+    assert_eq!(class.verdict(&["--", "node", "--max-old-space-size=32", "hog.js"]), "MLE");
 }
 
 #[test]

@@ -148,3 +148,62 @@ fn only_cases_replace_a_case_file() {
     }
     assert_eq!(fs::read(folder.path().join("a.in")).unwrap(), before);
 }
+
+#[test]
+fn standard_output_by_any_name_is_the_descriptor_that_we_have() {
+    let folder = folder(&[("a.in", CASES)]);
+    let script = "ln -s /dev/stdout link
+        { echo before; $0 a.in -o /dev/stdout; $0 a.in -o link; echo after; } > out";
+    assert_eq!(shell(&folder, script).status, 0);
+    assert_eq!(read(&folder, "out"), format!("before\n{ANSWER}{ANSWER}after\n"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_read_only_file_is_refused() {
+    let folder = folder(&[("a.in", CASES), ("old", "old")]);
+    let script =
+        "[ $(id -u) = 0 ] && as='setpriv --bounding-set=-dac_override --inh-caps=-dac_override'
+        chmod 444 old; $as $0 a.in -o old";
+    let ran = shell(&folder, script);
+    assert!(ran.status == 2 && ran.stderr.contains("cannot write to old"), "{ran:?}");
+    assert_eq!(read(&folder, "old"), "old");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_replaced_file_keeps_its_acl() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    const NAME: &str = "system.posix_acl_access";
+    // After the version, each entry has a kind, its rights and an id. The owner may read and write,
+    // user 1234 may read, and the group and all others nothing.
+    let mut acl = 2u32.to_le_bytes().to_vec();
+    for (kind, rights, id) in
+        [(1u16, 6u16, !0u32), (2, 4, 1234), (4, 0, !0), (16, 4, !0), (32, 0, !0)]
+    {
+        acl.extend([&kind.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat());
+    }
+    let folder = folder(&[("a.in", CASES), ("old", "old")]);
+    let path = folder.path().join("old");
+    if setxattr(&path, NAME, &acl, XattrFlags::empty()) == Err(rustix::io::Errno::NOTSUP) {
+        return eprintln!("this file system has no ACLs");
+    }
+    assert_eq!(dungeon_in(&folder, &["a.in", "-o", "old"]).status, 0);
+    let mut kept = [0; 100];
+    let length = getxattr(&path, NAME, &mut kept[..]).unwrap();
+    assert_eq!((&kept[..length], &*read(&folder, "old")), (&acl[..], ANSWER));
+}
+
+#[test]
+fn a_file_of_a_pair_has_its_name_at_every_moment() {
+    let folder = folder(&[("a.in", CASES), ("a.ans", ANSWER)]);
+    let paths = ["a.in", "a.ans"].map(|name| folder.path().join(name));
+    let script = "for n in $(seq 30); do $0 gen --seed $n -o a.in --answers a.ans || exit; done";
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| shell(&folder, script).status);
+        while !writer.is_finished() {
+            assert!(paths.iter().all(|path| path.exists()));
+        }
+        assert_eq!(writer.join().unwrap(), 0);
+    });
+}

@@ -37,7 +37,7 @@ fn the_suite_is_valid_rightly_answered_and_catches_everything() {
     fs::write(folder.path().join("data/invalid_input/1.in"), "1 1 2\nSS\n").unwrap();
     let audit = dungeon_in(&folder, &["audit", "data"]);
     assert!(audit.status == 0 && !audit.stdout.contains("Missed"), "{audit:?}");
-    assert!(audit.stdout.contains("longest route  10,864 minutes"));
+    assert!(audit.stdout.contains("Longest routes\n  10,864 minutes"));
 }
 
 #[test]
@@ -67,24 +67,24 @@ fn a_suite_replaces_nothing() {
 }
 
 #[test]
-fn an_audit_of_a_weak_set_gives_its_make_up_and_what_it_misses() {
+fn an_audit_of_a_weak_set_gives_its_statistics_and_what_it_misses() {
     let ran = dungeon(&["audit"], "1 1 3 S.E  1 2 2 #S E#  1 1 3 S.E  2 1 1 S E  0 0 0");
-    let make_up = "\
+    let statistics = "\
 4 cases in 1 file
   sizes          2x1x1 to 1x2x2
   largest        4 cells (<stdin>, case 2)
   longest sides  L 2, R 2, C 3
   longest file   4 cases
   trapped        1 (25.0%)
-  longest route  2 minutes (<stdin>, case 1)
   duplicates     1
+                 <stdin>, case 3 repeats <stdin>, case 1
 
-Cases by cells
-  1 to 9  ##############################  4
+Longest routes
+  2 minutes  <stdin>, case 1
 ";
-    assert!(ran.status == 1 && ran.stdout.starts_with(make_up), "{ran:?}");
+    assert!(ran.status == 1 && ran.stdout.starts_with(statistics), "{ran:?}");
     let (caught, missed) = ran.stdout.split_once("Missed").unwrap();
-    assert!(caught.contains("rows-wrap             <stdin>, case 2\n"), "{caught}");
+    assert!(caught.contains("rows-wrap        <stdin>, case 2\n"), "{caught}");
     assert!(missed.contains("unsigned-8-bit") && missed.contains("no-up"), "{missed}");
 }
 

@@ -1,9 +1,10 @@
 //! Estimates with their confidence intervals, one below the other on a common axis.
 
-use super::{Chart, GRID, HIGHLIGHTED, LINE, LONGEST_BAR};
+use super::{COLOURS, Chart, GRID, LINE, LONGEST_BAR};
 use crate::surface::{Colour, INK, Surface, text_width};
 
-const OVER_LIMIT: Colour = [0xd5, 0x5e, 0x00];
+const WITHIN_LIMIT: Colour = COLOURS[0];
+const OVER_LIMIT: Colour = COLOURS[3];
 
 /// The axis has at most this many steps, and one more at each end.
 const MOST_STEPS: f64 = 5.0;
@@ -38,7 +39,7 @@ impl Chart {
         }
         self.svg.rectangle((x(limit), top), (1, height), OVER_LIMIT);
         for &IntervalRow { label, percentages: [low, middle, high], ref note } in rows {
-            let colour = if low > limit { OVER_LIMIT } else { HIGHLIGHTED };
+            let colour = if low > limit { OVER_LIMIT } else { WITHIN_LIMIT };
             self.label(label);
             self.svg.rectangle((x(low), self.y - 1), (x(high) - x(low), 3), colour);
             self.svg.disc((x(middle), self.y), 4, colour);

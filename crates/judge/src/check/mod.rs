@@ -10,10 +10,10 @@ use dungeon_core::{Dungeon, Size};
 pub use shift::Shift;
 use shift::{Pair, ShiftFinder};
 
-use crate::answer::read_answers;
-use crate::compare::{Flaw, Mismatch, Tolerance};
+use crate::answers::read_answers;
+use crate::compare::{ComparisonRule, Flaw, Mismatch};
 use crate::error::Error;
-use crate::judge::disagreement;
+use crate::oracle::disagreement;
 use crate::{Checker, Difference, Verdict};
 
 /// A report lists this many bad cases.
@@ -73,9 +73,6 @@ pub struct BadCase {
 }
 
 impl CheckReport {
-    /// The reference solver takes several bytes for each cell, so larger cases go unconfirmed.
-    pub const MOST_CONFIRMED_CELLS: u64 = 1 << 26;
-
     /// The verdict on the whole output.
     pub fn verdict(&self) -> Verdict {
         self.difference.as_ref().map_or(Verdict::Accepted, |difference| difference.verdict)
@@ -116,8 +113,8 @@ pub struct Check<R> {
 
 impl<R: BufRead> Check<R> {
     /// Unless it `compares_all`, it stops at the first wrong or missing answer.
-    pub fn new(output: R, output_name: String, tolerance: Tolerance, compares_all: bool) -> Self {
-        let checker = Checker::with_tolerance(output, tolerance);
+    pub fn new(output: R, output_name: String, rule: ComparisonRule, compares_all: bool) -> Self {
+        let checker = Checker::with_rule(output, rule);
         Self {
             checker,
             output_name,

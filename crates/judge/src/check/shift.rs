@@ -36,7 +36,7 @@ impl Pair {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Run {
+struct Streak {
     first_wrong: u64,
     wrong: u64,
 }
@@ -48,7 +48,7 @@ pub(super) struct ShiftFinder {
     /// The latest first.
     recent: VecDeque<Pair>,
     /// For each distance from 1: with lines dropped, and with lines added.
-    runs: [[Run; 2]; MOST_LINES],
+    runs: [[Streak; 2]; MOST_LINES],
 }
 
 impl ShiftFinder {

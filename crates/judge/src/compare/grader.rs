@@ -9,7 +9,7 @@ use std::io::{self, BufRead};
 use dungeon_core::internal::AnswerLine;
 
 use super::claims::{self, Claim, Meaning};
-use super::{Lines, Tolerance};
+use super::{ComparisonRule, Lines};
 
 /// After so much stray text in a row, no answer is waited for any longer.
 const MOST_STRAY_BYTES: usize = 64 << 20;
@@ -54,7 +54,7 @@ pub(crate) struct Mismatch {
 #[derive(Debug)]
 pub(super) struct Grader<R> {
     output: Lines<R>,
-    tolerance: Tolerance,
+    rule: ComparisonRule,
     case: u64,
     expected: Option<AnswerLine>,
     /// The text of `expected`.
@@ -75,10 +75,10 @@ pub(super) struct Grader<R> {
 }
 
 impl<R: BufRead> Grader<R> {
-    pub(super) fn new(output: R, tolerance: Tolerance) -> Self {
+    pub(super) fn new(output: R, rule: ComparisonRule) -> Self {
         Self {
-            output: Lines::new(output, tolerance),
-            tolerance,
+            output: Lines::new(output, rule),
+            rule,
             case: 0,
             expected: None,
             right_line: Vec::new(),
@@ -107,7 +107,7 @@ impl<R: BufRead> Grader<R> {
         let mut blank_line = None;
         let mut stray_bytes = 0;
         while self.claims.is_empty() && self.output.read(&mut self.line)? {
-            if !self.tolerance.accepts(&self.line, &self.right_line) {
+            if !self.rule.accepts(&self.line, &self.right_line) {
                 if self.line.trim_ascii().is_empty() {
                     blank_line.get_or_insert_with(|| self.mismatch(Flaw::Misworded));
                 } else {

@@ -16,7 +16,7 @@ const CTRL_Z: &[u8] = b"\x1a";
 
 /// The differences from the judges' text that an output may have.
 #[derive(Clone, Copy, Debug)]
-pub struct Tolerance {
+pub struct ComparisonRule {
     spacing: LineSpacing,
     ignores_case: bool,
     skips_byte_order_mark: bool,
@@ -33,7 +33,7 @@ enum LineSpacing {
     Anywhere,
 }
 
-impl Tolerance {
+impl ComparisonRule {
     /// testlib skips a byte-order mark in an output, but takes Ctrl-Z for text.
     pub fn testlib() -> Self {
         Self { skips_closing_ctrl_z: false, ..Rule::Lenient.into() }
@@ -55,7 +55,7 @@ impl Tolerance {
     }
 }
 
-impl From<Rule> for Tolerance {
+impl From<Rule> for ComparisonRule {
     fn from(rule: Rule) -> Self {
         let is_lenient = rule == Rule::Lenient;
         Self {
@@ -67,19 +67,19 @@ impl From<Rule> for Tolerance {
     }
 }
 
-/// The lines of a text, without what a [`Tolerance`] skips.
+/// The lines of a text, without what a [`ComparisonRule`] skips.
 #[derive(Debug)]
 pub(crate) struct Lines<R> {
     /// What has been looked ahead at, and not yet read.
     ahead: VecDeque<u8>,
     rest: R,
-    tolerance: Tolerance,
+    rule: ComparisonRule,
     is_at_start: bool,
 }
 
 impl<R: BufRead> Lines<R> {
-    pub(crate) fn new(text: R, tolerance: Tolerance) -> Self {
-        Self { ahead: VecDeque::new(), rest: text, tolerance, is_at_start: true }
+    pub(crate) fn new(text: R, rule: ComparisonRule) -> Self {
+        Self { ahead: VecDeque::new(), rest: text, rule, is_at_start: true }
     }
 
     fn text(&mut self) -> impl BufRead {
@@ -89,16 +89,16 @@ impl<R: BufRead> Lines<R> {
     /// Replaces `line` with the next line and its end. Returns whether there was one.
     pub(crate) fn read(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
         line.clear();
-        if self.tolerance.spacing == LineSpacing::Anywhere {
+        if self.rule.spacing == LineSpacing::Anywhere {
             self.read_words(line)?;
         } else {
             self.text().take(LONGEST_LINE as u64).read_until(b'\n', line)?;
         }
         let is_first = std::mem::take(&mut self.is_at_start);
-        if is_first && self.tolerance.skips_byte_order_mark && line.starts_with(BYTE_ORDER_MARK) {
+        if is_first && self.rule.skips_byte_order_mark && line.starts_with(BYTE_ORDER_MARK) {
             line.drain(..BYTE_ORDER_MARK.len());
         }
-        if self.tolerance.skips_closing_ctrl_z
+        if self.rule.skips_closing_ctrl_z
             && let Some(before) = line.trim_ascii_end().strip_suffix(CTRL_Z)
             && self.text().fill_buf()?.is_empty()
         {

@@ -1,6 +1,6 @@
 //! The one rule by which every command compares an output with the answers.
 //!
-//! An output passes if its lines are the right ones, within a [`Tolerance`]. The rest of this
+//! An output passes if its lines are the right ones, by a [`ComparisonRule`]. The rest of this
 //! module explains a failure: it tells a wrong answer from a wrong wording, and both from text that
 //! is no answer at all, such as a prompt or a debug line.
 
@@ -14,8 +14,8 @@ pub(crate) use claims::Claim;
 use dungeon_core::internal::AnswerLine;
 use grader::Grader;
 pub(crate) use grader::{Flaw, Mismatch};
+pub use lines::ComparisonRule;
 pub(crate) use lines::Lines;
-pub use lines::Tolerance;
 
 use crate::Verdict;
 
@@ -79,11 +79,11 @@ pub struct Checker<R> {
 impl<R: BufRead> Checker<R> {
     /// Starts at the first line of `output`.
     pub fn new(output: R, rule: Rule) -> Self {
-        Self::with_tolerance(output, rule.into())
+        Self::with_rule(output, rule.into())
     }
 
-    pub(crate) fn with_tolerance(output: R, tolerance: Tolerance) -> Self {
-        Self { grader: Grader::new(output, tolerance), first_wrong: None, first_misworded: None }
+    pub(crate) fn with_rule(output: R, rule: ComparisonRule) -> Self {
+        Self { grader: Grader::new(output, rule), first_wrong: None, first_misworded: None }
     }
 
     /// Compares the next case, which takes `minutes` or is trapped.

@@ -1,18 +1,41 @@
-//! The build of one solver: the search for the flags and the companions with which it builds.
+//! The build of one source. It is three searches, one inside the other:
+//!
+//! ```text
+//! with the language's toolchain, and then with that of another version, if the errors call for it:
+//!     with each standard:
+//!         compile the main file alone
+//!         while names are missing: add the helpers that define them, and compile again
+//! ```
+//!
+//! The first build that succeeds is taken. If none does, the source is blamed only after the
+//! compiler has built an empty program.
 
+use std::cell::LazyCell;
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::compiler::Compiler;
-use super::errors::CompileErrors;
-use super::failure::BuildFailure::{self, Trouble};
-use super::placing::place;
-use super::recipe::{Compiled, Recipe, SANITIZER_FLAGS};
-use super::settings::Builder;
-use crate::find::parts::{Parts, Unit};
-use crate::process::{Limits, Program, Runner};
-use crate::source::Source;
+use super::compiler::{CompileErrors, Compiler, Outcome};
+use super::recipe::{Recipe, SANITIZER_FLAGS, no_entry_point, place};
+use super::{BuildFailure, Builder};
+use crate::files::name_of;
+use crate::find::Finder;
+use crate::process::{Limits, Program, Runner, Sandbox};
+use crate::source::{Solver, SourceFile, regex, words};
+
+/// How often one standard is tried with other helpers. A crowded folder may offer any number.
+const MOST_ROUNDS: usize = 16;
+
+pub(super) struct Compilation<'a> {
+    pub(super) builder: &'a Builder,
+    pub(super) solver: &'a Solver,
+    /// Where to find the sources around it, unless it is a program by itself.
+    pub(super) finder: Option<&'a Finder>,
+    pub(super) sandbox: Option<Sandbox>,
+    /// Where the results go.
+    pub(super) folder: PathBuf,
+    pub(super) runner: &'a mut Runner,
+}
 
 /// A build that succeeded.
 pub(super) struct Success {
@@ -21,99 +44,133 @@ pub(super) struct Success {
     pub(super) notes: Vec<String>,
 }
 
-pub(super) struct Compilation<'a> {
-    builder: &'a Builder,
-    compiler: Compiler,
-    runner: &'a mut Runner,
+impl Success {
+    fn new(program: Program, recipe: Recipe, solver: &Solver) -> Self {
+        let mut notes = Vec::new();
+        let helpers: Vec<_> = recipe.linked().skip(1).map(|it| name_of(&it.source.path)).collect();
+        if !helpers.is_empty() {
+            notes.push(format!("built with {}", helpers.join(", ")));
+        }
+        if solver.main.language.is_interpreted() && !solver.has_entry_point() {
+            notes.push("seems to have no entry point, such as a call of `main()`".into());
+        }
+        Self { program, recipe, notes }
+    }
 }
 
-impl<'a> Compilation<'a> {
-    pub(super) fn run(
-        builder: &'a Builder,
-        parts: &Parts,
-        folder: &Path,
-        runner: &'a mut Runner,
-    ) -> Result<Success, BuildFailure> {
-        let main = &parts.main.source;
-        let result = Compiler::find(main).map_err(Trouble).and_then(|compiler| {
-            let mut compilation = Self { builder, compiler, runner };
-            let result = compilation.search(parts, &folder.join("solver"));
-            if let Err(BuildFailure::Source(_)) = result {
-                compilation.check_compiler(main, &folder.join("empty"))?;
-            }
-            result
-        });
-        result.map_err(|failure| match failure {
-            Trouble(reason) => Trouble(format!("cannot build {}: {reason}", main.path.display())),
-            errors => errors,
-        })
+impl Compilation<'_> {
+    pub(super) fn run(mut self) -> Result<Success, BuildFailure> {
+        let main = &self.solver.main;
+        if !self.solver.has_entry_point() && main.language.is_entry_point_plain {
+            return Err(no_entry_point(main));
+        }
+        let compiler = Compiler::find(main).map_err(BuildFailure::Error)?;
+        let mut errors = match self.with_each_standard(&compiler)? {
+            Ok(success) => return Ok(success),
+            Err(errors) => errors,
+        };
+
+        if let Some(other) = &compiler.toolchain.other_version
+            && (errors.contain(other.in_errors)
+                || other.in_code.is_some_and(|it| regex(it).is_match(&main.code)))
+        {
+            let needs =
+                |why| BuildFailure::Error(format!("it seems to need {}: {why}", other.needs));
+            let toolchain = other.toolchain.ok_or_else(|| needs(errors.first()))?;
+            let compiler = Compiler::installed(toolchain).map_err(needs)?;
+            self.check(&compiler).map_err(|failure| needs(failure.to_string()))?;
+            errors = match self.with_each_standard(&compiler)? {
+                Ok(mut success) => {
+                    success
+                        .notes
+                        .push(format!("needs {}, which a judge may not have", other.needs));
+                    return Ok(success);
+                }
+                Err(errors) => errors,
+            };
+        }
+
+        self.check(&compiler)?;
+        if self.solver.has_entry_point() {
+            Err(BuildFailure::Source(errors.excerpt()))
+        } else if errors.blames(&main.path) {
+            Err(BuildFailure::Source(format!("{}\n{}", no_entry_point(main), errors.excerpt())))
+        } else {
+            Err(no_entry_point(main))
+        }
     }
 
-    /// Tries each set of flags on each choice of companions.
-    fn search(&mut self, parts: &Parts, folder: &Path) -> Result<Success, BuildFailure> {
-        let all = || [&parts.main].into_iter().chain(&parts.companions);
-        let (alone, everything) = (vec![&parts.main], all().collect::<Vec<_>>());
-        let helped: Vec<_> = all()
-            .enumerate()
-            .filter_map(|(index, unit)| {
-                (index == 0 || !unit.source.has_entry_point).then_some(unit)
-            })
-            .collect();
-        // A file with no entry point may be somebody's broken solver, so it is linked only if it
-        // must be. But where the solver is alone, the errors of all its files tell more.
-        let telling = if parts.is_alone { helped.clone() } else { alone.clone() };
-        let mut choices = vec![alone, helped, everything];
-
-        let mut truest: Option<CompileErrors> = None;
-        for (attempt, flags) in self.compiler.attempts().into_iter().enumerate() {
-            let mut next = 0;
-            while let Some(units) = choices.get(next).cloned() {
-                let is_new = !choices[..next].iter().any(|other| are_same(other, &units));
-                next += 1;
-                if !is_new {
-                    continue;
+    /// Gives the errors of the standard that suits the source best.
+    fn with_each_standard(&mut self, compiler: &Compiler) -> Outcome<Success> {
+        let mut best: Option<CompileErrors> = None;
+        for (index, standard) in compiler.attempts(&self.builder.flags).iter().enumerate() {
+            let errors = match self.with_helpers(compiler, standard)? {
+                Ok(mut success) => {
+                    let note = format!("needs {}, which a judge may not allow", standard.join(" "));
+                    success.notes.extend((index > 0).then_some(note));
+                    return Ok(Ok(success));
                 }
-                let recipe = self.recipe(&units, &flags, folder)?;
-                let errors = match recipe.compile(self.runner)? {
-                    Compiled::Program(program) => {
-                        let notes = notes(&units[1..], if attempt == 0 { &[] } else { &flags });
-                        return Ok(Success { program, recipe, notes });
-                    }
-                    Compiled::GaveUp(errors) => {
-                        return Err(BuildFailure::Source(truest.unwrap_or(errors).excerpt()));
-                    }
-                    Compiled::Refused(errors) => errors,
-                };
-                let is_telling = are_same(&units, &telling);
-                if attempt == 0 && next <= 2 && !errors.blames(&parts.main.source.path) {
-                    // A broken neighbour must not take with it the companion that is needed.
-                    choices.push(
-                        units.into_iter().filter(|it| !errors.blames(&it.source.path)).collect(),
-                    );
-                }
-                if is_telling
-                    && truest.as_ref().is_none_or(|it| errors.is_truer_than(it, attempt == 1))
-                {
-                    truest = Some(errors);
-                }
+                Err(errors) => errors,
+            };
+            let is_hopeless = errors.is_over_a_limit || !self.solver.has_entry_point();
+            let is_newest_standard = index == 1;
+            if best.as_ref().is_none_or(|best| errors.fit_better_than(best, is_newest_standard)) {
+                best = Some(errors);
+            }
+            if is_hopeless {
+                break;
             }
         }
-        Err(BuildFailure::Source(truest.map(|errors| errors.excerpt()).unwrap_or_default()))
+        Ok(Err(best.expect("a toolchain has an attempt")))
     }
 
-    /// A source is blamed only if the same compiler, with the same flags, can build anything.
-    fn check_compiler(&mut self, main: &Source, folder: &Path) -> Result<(), BuildFailure> {
-        let language = main.language;
-        let path = folder.join("empty").with_extension(language.extensions[0]);
-        fs::create_dir_all(folder)?;
+    /// A helper that has errors may be someone else's broken solver, so another gets its place. If
+    /// there is no other, its errors are the solver's.
+    fn with_helpers(&mut self, compiler: &Compiler, standard: &[&'static str]) -> Outcome<Success> {
+        let (solver, finder) = (self.solver, self.finder.filter(|_| self.solver.has_entry_point()));
+        let mut unlinked = LazyCell::new(|| finder.map_or(Vec::new(), |it| it.helpers(solver)));
+        let mut linked = Vec::new();
+        let mut errors_of_helper = None;
+        let mut rounds_left = MOST_ROUNDS;
+        loop {
+            let recipe = self.recipe(compiler, standard, solver, &linked)?;
+            let errors = match recipe.compile(self.runner)? {
+                Ok(program) => return Ok(Ok(Success::new(program, recipe, solver))),
+                Err(errors) => errors,
+            };
+            rounds_left -= 1;
+            if rounds_left == 0 || errors.is_over_a_limit {
+                return Ok(Err(errors_of_helper.unwrap_or(errors)));
+            }
+
+            let missing = errors.missing_names(solver.main.language);
+            if !missing.is_empty()
+                && let wanted = take_definers(&missing, &mut unlinked, &solver.main)
+                && !wanted.is_empty()
+            {
+                linked.extend(wanted);
+            } else if linked.iter().any(|helper| errors.blames(&helper.path)) {
+                linked.retain(|helper| !errors.blames(&helper.path));
+                errors_of_helper.get_or_insert(errors);
+            } else {
+                return Ok(Err(errors_of_helper.unwrap_or(errors)));
+            }
+        }
+    }
+
+    /// Fails unless the compiler, with the user's flags, can build an empty program.
+    fn check(&mut self, compiler: &Compiler) -> Result<(), BuildFailure> {
+        let language = self.solver.main.language;
+        let path = self.folder.join("empty").with_extension(language.usual_extension());
+        fs::create_dir_all(&self.folder)?;
         fs::write(&path, language.empty_program)?;
-        let unit = Unit { source: Arc::new(Source::read(&path, language)?), modules: Vec::new() };
-        let flags = self.compiler.attempts().remove(0);
-        match self.recipe(&[&unit], &flags, &folder.join("build"))?.compile(self.runner)? {
-            Compiled::Program(_) => Ok(()),
-            Compiled::Refused(errors) | Compiled::GaveUp(errors) => Err(Trouble(format!(
-                "the {} compiler fails even on an empty program: {}",
-                language.name,
+        let empty = Solver { main: SourceFile::read(&path, language)?.into(), modules: Vec::new() };
+        let standard = compiler.attempts(&self.builder.flags).remove(0);
+        match self.recipe(compiler, &standard, &empty, &[])?.compile(self.runner)? {
+            Ok(_) => Ok(()),
+            Err(errors) => Err(BuildFailure::Error(format!(
+                "`{}` fails even on an empty program: {}",
+                name_of(&compiler.file),
                 errors.excerpt()
             ))),
         }
@@ -121,39 +178,48 @@ impl<'a> Compilation<'a> {
 
     fn recipe(
         &self,
-        units: &[&Unit],
-        flags: &[&'static str],
-        folder: &Path,
+        compiler: &Compiler,
+        standard: &[&'static str],
+        solver: &Solver,
+        helpers: &[Arc<SourceFile>],
     ) -> Result<Recipe, BuildFailure> {
         let Builder { sanitize, memory, stack, .. } = *self.builder;
-        let sanitize = sanitize && self.compiler.toolchain.has_sanitizers;
+        let sanitize = sanitize && compiler.toolchain.has_sanitizers;
+        let folder = self.folder.join("solver");
+        // Only a solver that imports something can care who else is in its folder.
+        let asks = compiler.toolchain.is_interpreter && !solver.modules.is_empty();
         Ok(Recipe {
-            compiler: self.compiler.clone(),
-            files: place(units, &folder.join("sources"))?,
-            flags: [flags, if sanitize { &SANITIZER_FLAGS } else { &[] }].concat(),
-            folder: folder.into(),
+            compiler: compiler.clone(),
+            files: place(solver, helpers, &folder.join("sources"))?,
+            flags: [standard, if sanitize { &SANITIZER_FLAGS } else { &[] }].concat(),
+            user_flags: self.builder.flags.clone(),
+            folder,
             memory,
             stack: Limits::stack_size(stack, memory),
+            is_alone: asks && self.finder.is_some_and(|it| it.is_alone(&solver.main)),
+            sandbox: self.sandbox.clone(),
         })
     }
 }
 
-fn are_same(one: &[&Unit], other: &[&Unit]) -> bool {
-    one.iter().map(|it| &it.source.path).eq(other.iter().map(|it| &it.source.path))
-}
-
-fn notes(companions: &[&Unit], fallback: &[&str]) -> Vec<String> {
-    let mut notes = Vec::new();
-    if !companions.is_empty() {
-        let name =
-            |unit: &&Unit| unit.source.path.file_name().unwrap_or_default().display().to_string();
-        notes.push(format!(
-            "built with {}",
-            companions.iter().map(name).collect::<Vec<_>>().join(", ")
-        ));
+/// Takes out of `helpers` the one that defines each name. A name may have several words, as
+/// `Grid::search` has, and the helper that declares the most of them is taken. Of equals, it is one
+/// that the main file mentions, as by its header, and then the nearest.
+fn take_definers(
+    names: &[String],
+    helpers: &mut Vec<Arc<SourceFile>>,
+    main: &SourceFile,
+) -> Vec<Arc<SourceFile>> {
+    let declared: Vec<_> = helpers.iter().map(|helper| helper.declared_words()).collect();
+    let mut chosen = Vec::new();
+    for name in names {
+        let shared = |index: usize| words(name).filter(|it| declared[index].contains(it)).count();
+        let rank = |&index: &usize| {
+            (shared(index), chosen.contains(&index), main.text.contains(helpers[index].stem()))
+        };
+        let best = (0..helpers.len()).rev().filter(|&index| shared(index) > 0).max_by_key(rank);
+        chosen.extend(best.filter(|index| !chosen.contains(index)));
     }
-    if !fallback.is_empty() {
-        notes.push(format!("needs {}, which a judge may not allow", fallback.join(" ")));
-    }
-    notes
+    chosen.sort_unstable();
+    chosen.iter().enumerate().map(|(taken, index)| helpers.remove(index - taken)).collect()
 }

@@ -113,7 +113,7 @@ fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Source;
+    use crate::source::SourceFile;
 
     #[test]
     fn the_names_are_found_among_comments_literals_and_other_classes() {
@@ -134,7 +134,7 @@ mod tests {
             ("public class A extends C {} class B { MAIN } class C { MAIN }", Some("A"), Some("A")),
             ("class A extends B {} class B extends A {}", None, None),
         ] {
-            let source = Source::of_text("x.java", &text.replace("MAIN", MAIN));
+            let source = SourceFile::of_text("x.java", &text.replace("MAIN", MAIN));
             let outlines = [JavaOutline::of(&source.code)];
             let main = outlines[0].main_class(&outlines);
             let found = (outlines[0].public_class.as_deref(), main.as_deref());

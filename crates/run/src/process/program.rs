@@ -7,7 +7,8 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::system::shell;
+use super::sandbox::Sandbox;
+use super::system;
 
 /// A program and its arguments. It displays as a line that the system's shell would read back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +17,7 @@ pub struct Program {
     /// Variables that it gets besides ours.
     environment: Vec<(String, OsString)>,
     folder: WorkingFolder,
+    pub(super) sandbox: Option<Box<Sandbox>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,12 +32,12 @@ impl Program {
     /// The first word is the program, which is looked up in `PATH`.
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         let words = words.into_iter().map(Into::into).collect();
-        Self { words, environment: Vec::new(), folder: WorkingFolder::Ours }
+        Self { words, environment: Vec::new(), folder: WorkingFolder::Ours, sandbox: None }
     }
 
     /// A command line for `sh`, or on Windows for `cmd`.
     pub fn shell(line: &str) -> Self {
-        Self::new(shell::INVOCATION.iter().chain([&line]))
+        Self::new(system::SHELL.iter().chain([&line]))
     }
 
     /// A command line. A plain call of a program is started directly, so that it is not charged
@@ -45,9 +47,10 @@ impl Program {
             let is_path = word.contains(std::path::is_separator) || Path::new(word).is_file();
             !word.contains('=') && (is_path || which::which(word).is_ok())
         };
-        match shell::split(line) {
+        match system::split(line) {
             Some(words)
-                if !line.contains(shell::OPERATORS) && words.first().is_some_and(names_a_file) =>
+                if !line.contains(system::SHELL_OPERATORS)
+                    && words.first().is_some_and(names_a_file) =>
             {
                 Self::new(words)
             }
@@ -56,15 +59,22 @@ impl Program {
     }
 
     /// The words of a variable such as `CXXFLAGS`, or `None` if a quote is not closed.
-    pub(crate) fn split(line: &str) -> Option<Vec<String>> {
-        shell::split(line)
+    pub fn split(line: &str) -> Option<Vec<String>> {
+        system::split(line)
     }
 
+    /// The program and its arguments.
+    pub fn words(&self) -> &[OsString] {
+        &self.words
+    }
+
+    /// Adds arguments at the end.
     pub fn args(mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         self.words.extend(words.into_iter().map(|word| word.as_ref().into()));
         self
     }
 
+    /// Sets a variable, also if the program is confined.
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.environment.push((name.into(), value.into()));
         self
@@ -82,9 +92,19 @@ impl Program {
         Self { folder: WorkingFolder::At(folder.into()), ..self }
     }
 
-    /// Each run gets an empty working folder, which is deleted afterwards.
+    /// Each run gets an empty working folder, which is also its `TMPDIR` and is deleted afterwards.
     pub fn in_empty_folder(self) -> Self {
         Self { folder: WorkingFolder::Empty, ..self }
+    }
+
+    /// In a sandbox, it may write only in its working folder.
+    pub(crate) fn in_sandbox(self, sandbox: Option<Sandbox>) -> Self {
+        Self { sandbox: sandbox.map(|it| it.trimmed().into()), ..self }
+    }
+
+    /// Whether it runs in a sandbox.
+    pub fn is_confined(&self) -> bool {
+        self.sandbox.is_some()
     }
 
     pub(super) fn wants_empty_folder(&self) -> bool {
@@ -95,10 +115,13 @@ impl Program {
         let (name, arguments) = self.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
         let mut command = Command::new(name);
         match self.words.split_last() {
-            Some((line, invocation)) if invocation == shell::INVOCATION => {
-                shell::add_line(command.args(&invocation[1..]), line);
+            Some((line, invocation)) if invocation == system::SHELL => {
+                system::add_line(command.args(&invocation[1..]), line);
             }
             _ => _ = command.args(arguments),
+        }
+        if self.is_confined() {
+            command.env_clear().envs(Sandbox::environment());
         }
         command.envs(self.environment.iter().cloned());
         if let WorkingFolder::At(folder) = &self.folder {
@@ -135,7 +158,7 @@ impl Program {
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words: Vec<_> = self.words.iter().map(|word| shell::quote(word)).collect();
+        let words: Vec<_> = self.words.iter().map(|word| system::quote(word)).collect();
         f.write_str(&words.join(" "))
     }
 }

@@ -17,6 +17,10 @@ pub struct Limits {
     pub output: u64,
     /// Bytes of stack, if the user chose.
     pub stack: Option<u64>,
+    /// The length of a right solver's output. Room for it is set aside before the run.
+    pub expected_output: u64,
+    /// Whether `time` is exceeded by CPU time alone, however short the wall time is.
+    pub counts_cpu_alone: bool,
 }
 
 impl Limits {
@@ -26,6 +30,11 @@ impl Limits {
         /// With less, a program might not even be loaded.
         const LEAST: u64 = 256 << 10;
         stack.unwrap_or(memory.map_or(USUAL, |memory| memory.min(USUAL))).max(LEAST)
+    }
+
+    /// How much of such a stack a program really gets.
+    pub(crate) fn granted_stack(asked: u64) -> u64 {
+        system::granted_stack(asked)
     }
 }
 
@@ -42,7 +51,7 @@ pub enum Ending {
     TimedOut,
     /// Over the wall limit, without having used its time.
     Stalled,
-    /// Over the memory limit.
+    /// Over the memory limit, or out of the heap that its virtual machine has.
     OutOfMemory,
     /// Over the output limit.
     Flooded,
@@ -50,13 +59,12 @@ pub enum Ending {
 
 /// What was seen of one run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
+pub struct Execution {
     /// How it ended.
     pub ending: Ending,
     /// The time from its start to its end.
     pub wall: Duration,
-    /// The part of that in which it waited for a core. It is known on Linux, and for a run that
-    /// lasts an eighth of its limit.
+    /// The part of that in which it waited for a core that others had. It is known on Linux.
     pub waited: Duration,
     /// User and system time, with that of the children it waited for.
     pub cpu: Duration,
@@ -66,19 +74,41 @@ pub struct Run {
     pub stderr: Vec<u8>,
     /// The limit on its stack, in bytes, where the system has one.
     pub stack: Option<u64>,
-    /// Whether another program of ours ran at the same time.
-    pub had_company: bool,
+    /// Whether its time limit counted CPU time alone.
+    pub counts_cpu_alone: bool,
+    /// Whether it was confined, and printed a message about an access that was refused.
+    pub was_refused_access: bool,
 }
 
-impl Run {
-    /// The wall time that it would have taken with a core whenever it wanted one.
+impl Execution {
+    /// A run that started no process, and is said to have computed for this time.
+    pub fn unmeasured(ending: Ending, time: Duration) -> Self {
+        Self {
+            ending,
+            wall: time,
+            waited: Duration::ZERO,
+            cpu: time,
+            peak_memory: 0,
+            stderr: Vec::new(),
+            stack: None,
+            counts_cpu_alone: false,
+            was_refused_access: false,
+        }
+    }
+
+    /// The wall time that it would have taken with the machine to itself. That is at least its CPU
+    /// time over the cores that it could use.
     pub fn own_time(&self) -> Duration {
         self.wall.saturating_sub(self.waited)
     }
 
     /// The time that counts against the limit, or against the wall limit if it broke that.
     pub fn time_used(&self) -> Duration {
-        if self.ending == Ending::Stalled { self.own_time() } else { self.own_time().min(self.cpu) }
+        match self.ending {
+            _ if self.counts_cpu_alone => self.cpu,
+            Ending::Stalled => self.own_time(),
+            _ => self.own_time().min(self.cpu),
+        }
     }
 
     /// Its exit status, if it ended by itself.

@@ -1,13 +1,14 @@
-//! The report as a chart. A ranking has bars for each workload, on a scale of its own, and plots of
-//! growth. A comparison in pairs has its intervals.
+//! The report as a chart. A ranking has a summary, bars for each workload on a scale of its own, and
+//! plots of growth. A comparison in pairs has its intervals.
 
-use dungeon_draw::internal::{Chart, IntervalRow};
-use dungeon_judge::internal::bench::{BenchReport, Role, WorkloadResult};
+use dungeon_draw::internal::{Chart, IntervalRow, Line};
+use dungeon_judge::wording::{count, number, seconds};
+use dungeon_timing::BenchReport;
+use dungeon_timing::results::WorkloadResult;
 
 use super::{against, wording};
-use crate::units;
 
-const TITLE: &str = "Median wall time: shorter is faster";
+const TITLE: &str = "Solvers of Dungeon Master: a shorter bar is faster";
 
 pub(super) fn intervals(report: &BenchReport) -> String {
     let answer = against::answer(report);
@@ -36,43 +37,68 @@ pub(super) fn intervals(report: &BenchReport) -> String {
     chart.finish()
 }
 
+/// The solvers stand in the order of the summary in every panel.
 pub(super) fn bars(report: &BenchReport) -> String {
-    let labels = report.results().map(|(_, it)| &*it.solver);
-    let mut chart = Chart::new(TITLE, &wording::conditions(report), labels);
+    let solvers = || report.ranking.iter().map(|overall| &*overall.solver);
+    let mut chart = Chart::new(TITLE, &wording::conditions(report), solvers());
+    add_summary(&mut chart, report);
     for workload in &report.workloads {
-        add_bars(&mut chart, report, workload);
+        add_workload(&mut chart, report, workload);
     }
-    for solvers in report.growth.chunk_by(|one, other| one.family == other.family) {
-        let family = &solvers[0].family;
-        chart.heading(&format!("{family}: seconds for a case (up) by its cells (across), log-log"));
-        let lines = solvers.iter().map(|growth| {
-            let exponent = growth.exponent.map(|it| format!(": exponent {it:.2}"));
-            (growth.solver.clone() + &exponent.unwrap_or_default(), &growth.points[..])
+    for family in report.growth.chunk_by(|one, other| one.family == other.family) {
+        chart.heading(&format!(
+            "{}: seconds for a case (up) by its cells (across), log-log",
+            family[0].family
+        ));
+        let lines = solvers().filter_map(|label| {
+            let growth = family.iter().find(|growth| growth.solver == label)?;
+            let note = growth.exponent.map(|it| format!(": exponent {it:.2}")).unwrap_or_default();
+            Some(Line { label, note, points: &growth.points })
         });
         chart.log_log_plot(&lines.collect::<Vec<_>>());
     }
     chart.finish()
 }
 
-fn add_bars(chart: &mut Chart, report: &BenchReport, workload: &WorkloadResult) {
-    chart.heading(&wording::heading(workload));
-    let walls = workload.results.iter().filter_map(|result| result.wall());
-    let longest = walls.map(|wall| wall.median + wall.spread).fold(0.0, f64::max);
-    for result in workload.ranking() {
+fn add_summary(chart: &mut Chart, report: &BenchReport) {
+    let workloads = count(report.workloads.len(), "workload");
+    chart.heading(&format!(
+        "Summary: time over that of the fastest, as a geometric mean of {workloads}"
+    ));
+    let longest = report.ranking.iter().filter_map(|it| it.mean_ratio).fold(0.0, f64::max);
+    for overall in &report.ranking {
+        match overall.mean_ratio {
+            Some(ratio) => {
+                chart.bar(&overall.solver, ratio / longest, 0.0, &format!("{}×", number(ratio)))
+            }
+            None => chart.missing_bar(
+                &overall.solver,
+                &format!("{} on {}", overall.verdict, overall.worst_workload),
+            ),
+        }
+    }
+}
+
+fn add_workload(chart: &mut Chart, report: &BenchReport, workload: &WorkloadResult) {
+    chart.heading(&format!(
+        "{}; median {}",
+        wording::heading(workload),
+        wording::measure(workload.measure)
+    ));
+    let times = workload.results.iter().filter_map(|result| Some(result.summary?.measured_seconds));
+    let longest = times.map(|time| time.median + time.spread).fold(0.0, f64::max);
+    for result in report.ranking.iter().filter_map(|overall| workload.result(&overall.solver)) {
         let Some(summary) = result.summary else {
             chart.missing_bar(&result.solver, &format!("{}, not ranked", result.verdict));
             continue;
         };
-        let wall = summary.wall_seconds;
-        let mut note = format!("{} ({}×)", units::time(wall.median), units::number(summary.ratio));
-        note.extend(result.baseline.map(|it| {
-            format!(
-                ", {} on the baseline: {}",
-                units::change(it.change),
-                wording::label(it, report)
-            )
-        }));
-        let is_engine = result.role == Role::Engine;
-        chart.bar(&result.solver, wall.median / longest, wall.spread / longest, &note, is_engine);
+        let time = summary.measured_seconds;
+        let mut note = format!("{} ({}×)", seconds(time.median), number(summary.measured_ratio));
+        if let Some(change) = result.baseline {
+            let (share, outcome) =
+                (wording::percentage(change.change), wording::outcome(change, report));
+            note += &format!(", {share} on the baseline: {outcome}");
+        }
+        chart.bar(&result.solver, time.median / longest, time.spread / longest, &note);
     }
 }

@@ -4,19 +4,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dungeon_judge::internal::bench::BenchReport;
+use dungeon_timing::BenchReport;
 
-use super::{against, chart, csv, ranking};
-use crate::judging::outcome::json_text;
-use crate::output::{Output, Outputs};
-use crate::source::Source;
-use crate::terminal;
+use super::{against, chart, ranking};
+use crate::output::{Output, Outputs, means_stdout, print_report, terminal};
+use crate::report::table::Markup;
 
 #[derive(clap::Args)]
 pub(super) struct Paths {
     /// Print the report as JSON, in place of the tables
     #[arg(long)]
-    pub(super) json: bool,
+    json: bool,
     /// Write the machine, the seed and every run as JSON
     #[arg(long, value_name = "FILE")]
     export_json: Option<PathBuf>,
@@ -34,11 +32,12 @@ pub(super) struct Paths {
 type Render = fn(&BenchReport) -> Result<Vec<u8>>;
 
 fn json(report: &BenchReport) -> Result<Vec<u8>> {
-    Ok(json_text(report)?.into())
+    Ok(crate::report::json(report)?.into())
 }
 
 fn markdown(report: &BenchReport) -> Result<Vec<u8>> {
-    Ok(if report.is_paired { against::markdown(report) } else { ranking::markdown(report) }.into())
+    let document = if report.is_paired { against::document } else { ranking::document };
+    Ok(document(report, Markup::Markdown).trim_start().into())
 }
 
 fn svg(report: &BenchReport) -> Result<Vec<u8>> {
@@ -57,7 +56,7 @@ impl Paths {
         let all: [(_, Render); 5] = [
             (self.export_json.as_deref(), json),
             (self.json.then_some("-".as_ref()), json),
-            (self.export_csv.as_deref(), csv::render),
+            (self.export_csv.as_deref(), ranking::csv),
             (self.export_markdown.as_deref(), markdown),
             (self.export_svg.as_deref(), svg),
         ];
@@ -69,15 +68,24 @@ impl Paths {
         self.json || self.export_json.is_some()
     }
 
-    pub(super) fn take_stdout(&self) -> bool {
-        self.all().any(|(path, _)| path == "-")
+    fn take_stdout(&self) -> bool {
+        self.all().any(|(path, _)| means_stdout(path))
+    }
+
+    /// Prints a part of the report for people, unless that is to be JSON.
+    pub(super) fn print(&self, text: &str) -> Result<()> {
+        if self.json || text.is_empty() { Ok(()) } else { print_report(text, self.take_stdout()) }
     }
 
     /// None may replace an input, and only the JSON report may replace the baseline.
-    pub(super) fn open(&self, mut inputs: Vec<Source>, baseline: Option<&Path>) -> Result<Exports> {
+    pub(super) fn open(
+        &self,
+        mut inputs: Vec<PathBuf>,
+        baseline: Option<&Path>,
+    ) -> Result<Exports> {
         let is_same = |(one, other)| same_file::is_same_file(one, other).unwrap_or(false);
         let replaces_baseline = self.export_json.as_ref().zip(baseline).is_some_and(is_same);
-        inputs.extend(baseline.filter(|_| !replaces_baseline).map(|path| Source::new(Some(path))));
+        inputs.extend(baseline.filter(|_| !replaces_baseline).map(PathBuf::from));
         let mut outputs = Outputs::new(&inputs, 1);
         if !self.take_stdout() {
             outputs.reserve_stdout()?;

@@ -1,25 +1,25 @@
-//! The flags of `bench`, and what they ask of the library.
+//! The flags of `bench`, and the benchmark that they ask for.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
-use dungeon_generate::internal::Workload;
-use dungeon_generate::{Family, Sizes};
-use dungeon_judge::internal::Submission;
-use dungeon_judge::internal::bench::{Baseline, BenchOptions, Mode, Role, Selection};
-use dungeon_run::{BuildFailure, Builder};
+use dungeon_generate::{Family, Sizes, internal as generate};
+use dungeon_judge::internal::{Harness, Submission};
+use dungeon_run::{Builder, Confine, Limits};
+use dungeon_timing::{Baseline, Entrant, Mode, Role, Selection};
 
 use super::export;
-use crate::flags::{MAX_JOBS, duration};
-use crate::judging::flags::LimitFlags;
-use crate::judging::solvers::NamedSolver;
+use crate::args::{MAX_JOBS, SolverFlags, duration};
+use crate::input::{Source, Workbench};
 
 const EXAMPLES: &str = "\
 Examples:
   dungeon bench --solver sol.cpp --against old.cpp --tolerance 2%
+  dungeon bench --solver 'o3=sol.cpp -O3 -march=native' --against sol.cpp
   dungeon bench --solver sol.cpp --solver submissions/ --export-svg chart.svg
   dungeon bench judge.in --solver 'pypy=pypy3 bfs.py' --runs 3
   dungeon bench --solver sol.cpp --family maze --size 7x7x7 --size 15x15x15 --size 29x29x29
@@ -44,13 +44,13 @@ const USUAL_RUNS: u32 = 5;
 pub(crate) struct Args {
     /// Case files, plain, gzip or zstd, or folders to search for *.in; none means a standard set of generated workloads
     #[arg(value_name = "FILE", conflicts_with_all = ["large", "only", "cases", "seed", "family", "size"])]
-    pub(super) files: Vec<PathBuf>,
-    /// Add a source file, a folder of them, an executable or NAME=COMMAND; may be repeated
-    #[arg(long = "solver", value_name = "SOLVER", value_parser = solver_flag)]
-    solvers: Vec<SolverFlag>,
+    files: Vec<PathBuf>,
+    /// Add a source file, a folder of them, an executable, NAME=COMMAND or 'NAME=SOURCE FLAGS'; may be repeated
+    #[arg(long = "solver", value_name = "SOLVER")]
+    solvers: Vec<String>,
     /// Run the one --solver in pairs with this older one, and report the change
-    #[arg(long, value_name = "SOLVER", value_parser = solver_flag, requires = "solvers")]
-    against: Option<SolverFlag>,
+    #[arg(long, value_name = "SOLVER", requires = "solvers")]
+    against: Option<String>,
     /// About how long --against takes in all
     #[arg(long, default_value = "10s", value_parser = duration, requires = "against", conflicts_with_all = ["runs", "baseline"])]
     time: Duration,
@@ -59,7 +59,7 @@ pub(crate) struct Args {
     pub(super) baseline: Option<PathBuf>,
     /// How much slower than the old solver, or than in the baseline, a solver may be
     #[arg(long, value_name = "PERCENT", default_value = "10%", requires = "earlier", value_parser = share)]
-    tolerance: f64,
+    pub(super) tolerance: f64,
     /// Leave out our engine and the reference
     #[arg(long, requires = "solvers")]
     solvers_only: bool,
@@ -83,15 +83,15 @@ pub(crate) struct Args {
     cases: Option<u64>,
     /// The seed of the generated workloads [default: the baseline's, or 532]
     #[arg(long, value_name = "S")]
-    pub(super) seed: Option<u64>,
+    seed: Option<u64>,
     /// How many runs of each solver are checked but not timed
     #[arg(long, value_name = "N", default_value_t = 1)]
-    warmup: u32,
+    pub(super) warmup: u32,
     /// How many runs of each solver are timed [default: 5, or with --against as many as fit]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
     #[command(flatten)]
-    limits: LimitFlags,
+    flags: SolverFlags,
     /// Where the input on which a solver fails is saved
     #[arg(long, value_name = "DIR", default_value = "bench-failures")]
     pub(super) out: PathBuf,
@@ -103,31 +103,15 @@ pub(crate) struct Args {
 }
 
 fn workload_names() -> PossibleValuesParser {
-    Workload::JUDGE_SIZE.iter().chain(Workload::LARGE).map(|workload| workload.name).into()
+    generate::Workload::JUDGE_SIZE
+        .iter()
+        .chain(generate::Workload::LARGE)
+        .map(|workload| workload.name)
+        .into()
 }
 
 fn family_names() -> PossibleValuesParser {
     Family::ALL.iter().map(|family| family.name()).chain(["all"]).into()
-}
-
-#[derive(Clone)]
-enum SolverFlag {
-    Path(PathBuf),
-    Command { name: String, line: String },
-}
-
-fn solver_flag(text: &str) -> Result<SolverFlag, &'static str> {
-    let path = Path::new(text);
-    match text.split_once('=').map(|(name, line)| (name.trim(), line.trim())) {
-        _ if path.exists() => Ok(SolverFlag::Path(path.into())),
-        None if Builder::is_source(path) && !text.contains(' ') => {
-            Ok(SolverFlag::Path(path.into()))
-        }
-        None | Some(("", _) | (_, "")) => {
-            Err("expected a file, a folder or NAME=COMMAND, as in 'mine=./a.out'")
-        }
-        Some((name, line)) => Ok(SolverFlag::Command { name: name.into(), line: line.into() }),
-    }
 }
 
 /// A bare number below 1 is a share, since nobody means 0.1% by `0.1` or 1000% by `10`.
@@ -145,21 +129,19 @@ impl Args {
         self.against.is_some()
     }
 
-    pub(super) fn options(&self, baseline: Option<Baseline>) -> BenchOptions {
-        let mode = if self.is_paired() {
-            Mode::Pairs { time: self.time, fills_time: self.runs.is_none() }
+    pub(super) fn runs(&self) -> u32 {
+        self.runs.unwrap_or(USUAL_RUNS)
+    }
+
+    pub(super) fn mode(&self) -> Mode {
+        if self.is_paired() {
+            let fills_time = self.runs.is_none();
+            let may_leave_out = fills_time && self.files.is_empty() && self.selection().is_open();
+            Mode::Pairs { time: self.time, fills_time, may_leave_out }
         } else if self.solvers_only {
-            Mode::SolversOnly { has_control: baseline.is_some() || self.exports.has_json() }
+            Mode::SolversOnly { has_control: self.baseline.is_some() || self.exports.has_json() }
         } else {
             Mode::WithOurs { threads: self.threads.clone() }
-        };
-        BenchOptions {
-            warmup: self.warmup,
-            runs: self.runs.unwrap_or(USUAL_RUNS),
-            timeout: self.timeout(),
-            mode,
-            baseline,
-            tolerance: self.tolerance,
         }
     }
 
@@ -171,76 +153,84 @@ impl Args {
             all_families: self.family.iter().any(|name| name == "all"),
             sizes: self.size.clone(),
             cases: self.cases,
+            seed: self.seed,
         }
     }
 
-    /// Whether the standard workloads are only a default, of which a pair may run the first few.
-    pub(super) fn may_leave_out(&self) -> bool {
-        self.files.is_empty() && self.selection().is_open() && self.runs.is_none()
+    /// The files that are named, or else those of the baseline unless other workloads are asked for.
+    pub(super) fn sources(&self, baseline: Option<&Baseline>) -> Result<Vec<Source>> {
+        let mut paths = self.files.clone();
+        if paths.is_empty() && self.selection().is_open() {
+            for stored in
+                baseline.into_iter().flat_map(Baseline::workloads).filter(|it| it.recipe.is_none())
+            {
+                let missing =
+                    || format!("cannot open {}, which is a workload of the baseline", stored.name);
+                paths.push_mut(stored.name.clone().into()).metadata().with_context(missing)?;
+            }
+        }
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let is_plain = self.cases.or(self.seed).is_none();
+        ensure!(is_plain, "the baseline's workloads are files, so --cases and --seed do not apply");
+        Source::expand(&paths)
     }
 
-    fn timeout(&self) -> Duration {
-        self.limits.timeout.unwrap_or(USUAL_TIMEOUT)
+    pub(super) fn workbench(&self) -> Result<Workbench> {
+        let usual = Limits { time: USUAL_TIMEOUT, memory: None, ..Harness::USUAL_LIMITS };
+        let mut workbench = self.flags.workbench_with(usual, Confine::Found, self.quiet)?;
+        workbench.builder.hidden = vec![self.out.clone()];
+        Ok(workbench)
     }
 
-    /// With the timeout spelt out, since other commands have a shorter one.
-    pub(super) fn limits(&self) -> LimitFlags {
-        LimitFlags { timeout: Some(self.timeout()), ..self.limits }
+    /// What follows the file in a `shrink` command. That has a shorter timeout, so ours is spelt out.
+    pub(super) fn shrink_arguments(&self, submission: &Submission) -> Vec<OsString> {
+        let mut flags = self.flags;
+        flags.timeout.get_or_insert(USUAL_TIMEOUT);
+        flags.arguments_for(submission)
     }
 
-    pub(super) fn submission(&self, solver: &NamedSolver) -> Result<Submission, BuildFailure> {
-        let mut submission = self.limits().submission(solver.program.clone()?);
-        submission.memory = self.limits.memory;
-        Ok(submission)
-    }
-
-    /// The old solver, if there is one, comes last.
-    pub(super) fn build_solvers(&self) -> Result<Vec<UserSolver>> {
-        let mut solvers = Vec::new();
+    /// The user's solvers. The old one, if there is one, comes last.
+    pub(super) fn entrants(&self, workbench: &Workbench) -> Result<Vec<Entrant>> {
+        let mut entrants = Vec::new();
         for flag in &self.solvers {
-            solvers.extend(self.build(flag, Role::User)?);
+            entrants.extend(build(flag, Role::User, workbench)?);
         }
         if let Some(flag) = &self.against {
-            let mut old = self.build(flag, Role::Old)?;
-            let counts = [solvers.len(), old.len()];
+            let mut old = build(flag, Role::Old, workbench)?;
+            let (new_count, old_count) = (entrants.len(), old.len());
             ensure!(
-                counts == [1, 1],
-                "--against compares one solver with one, not {} with {}",
-                counts[0],
-                counts[1]
+                new_count == 1 && old_count == 1,
+                "--against compares one solver with one, not {new_count} with {old_count}"
             );
-            if old[0].name == solvers[0].name {
+            if old[0].name == entrants[0].name {
                 old[0].name += " (old)";
             }
-            solvers.extend(old);
+            entrants.extend(old);
         }
-        Ok(solvers)
-    }
-
-    fn build(&self, flag: &SolverFlag, role: Role) -> Result<Vec<UserSolver>> {
-        let builder = Builder { memory: self.limits.memory, ..self.limits.builder(usize::MAX) };
-        Ok(match flag {
-            SolverFlag::Command { name, line } => {
-                let solver = NamedSolver::line(line, builder, self.quiet)?;
-                vec![UserSolver { name: name.clone(), role, solver }]
-            }
-            SolverFlag::Path(path) => {
-                let built = NamedSolver::build(std::slice::from_ref(path), builder, self.quiet)?;
-                built
-                    .into_iter()
-                    .map(|solver| UserSolver { name: solver.name.clone(), role, solver })
-                    .collect()
-            }
-        })
+        Ok(entrants)
     }
 }
 
-/// One of the user's solvers.
-pub(super) struct UserSolver {
-    /// Its name in the report.
-    pub(super) name: String,
-    pub(super) role: Role,
-    pub(super) solver: NamedSolver,
+fn build(flag: &str, role: Role, workbench: &Workbench) -> Result<Vec<Entrant>> {
+    let path = Path::new(flag);
+    let is_missing_source = Builder::is_source(path) && !flag.contains([' ', '=']);
+    if path.exists() || is_missing_source || Workbench::is_source_with_flags(flag) {
+        let entrant =
+            |submission: Submission| Entrant { name: submission.name.clone(), role, submission };
+        return Ok(workbench.build(&[path.into()])?.into_iter().map(entrant).collect());
+    }
+    match flag.split_once('=').map(|(name, line)| (name.trim(), line.trim())) {
+        None | Some(("", _) | (_, "")) => {
+            bail!(
+                "'{flag}' is no solver: expected a file, a folder or NAME=COMMAND, as in 'mine=./a.out'"
+            )
+        }
+        Some((name, line)) => {
+            Ok(vec![Entrant { name: name.into(), role, submission: workbench.line(line)? }])
+        }
+    }
 }
 
 #[test]

@@ -1,33 +1,43 @@
 //! The phrases that the tables, the chart and the warnings share.
 
-use std::fmt::Display;
-
-use dungeon_judge::internal::bench::{
-    BenchReport, Change, Inseparable, Measure, SavedInput, SolverResult, Split, Trend,
-    WorkloadResult,
+use dungeon_judge::wording::{count, decimals, listed, number, seconds, time_unit};
+use dungeon_timing::BenchReport;
+use dungeon_timing::results::{
+    Change, Estimate, Inseparable, Measure, SolverResult, Trend, WallTimeReason, WorkloadResult,
 };
 
-use crate::judging::wording::count;
-use crate::units;
-
-/// A longer list ends in a count.
-const MOST_LISTED: usize = 6;
-
 /// Stands where reading and searching cannot be told apart.
-const NOT_TOLD_APART: &str = "?";
+pub(super) const NOT_TOLD_APART: &str = "?";
 
-/// Such as `a, b, c and 4 more`.
-pub(super) fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<_> = items.by_ref().take(MOST_LISTED).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+/// A count or rate, in thousands or millions where that is shorter.
+pub(super) fn abbreviated(value: f64) -> String {
+    match value {
+        999_500.0.. => number(value / 1e6) + "M",
+        999.5.. => number(value / 1e3) + "k",
+        _ => number(value),
     }
 }
 
+/// A share as a percentage with its sign, such as `+4.3%`.
+pub(super) fn percentage(share: f64) -> String {
+    // Adding zero takes the sign off one that was rounded up from below.
+    format!("{:+.1}%", (share * 1000.0).round() / 10.0 + 0.0)
+}
+
+pub(super) fn time_with_spread(time: Estimate) -> String {
+    let (factor, unit) = time_unit(time.median);
+    with_spread(time, factor, unit)
+}
+
+/// Such as `12.3 ± 0.4 ms`, where `factor` turns the figures into that unit.
+pub(super) fn with_spread(estimate: Estimate, factor: f64, unit: &str) -> String {
+    let (median, spread) = (estimate.median * factor, estimate.spread * factor);
+    let decimals = decimals(median);
+    format!("{median:.decimals$} ± {spread:.decimals$} {unit}")
+}
+
 /// Such as `a on maze, b on 3 workloads`, if any result passes the test.
-pub(super) fn places(report: &BenchReport, test: impl Fn(&SolverResult) -> bool) -> Option<String> {
+fn places(report: &BenchReport, test: impl Fn(&SolverResult) -> bool) -> Option<String> {
     let mut places: Vec<(&str, Vec<&str>)> = Vec::new();
     for (workload, result) in report.results().filter(|(_, result)| test(result)) {
         match places.iter_mut().find(|(solver, _)| *solver == result.solver) {
@@ -52,7 +62,7 @@ pub(super) fn conditions(report: &BenchReport) -> String {
 }
 
 pub(super) fn heading(WorkloadResult { identity, .. }: &WorkloadResult) -> String {
-    let megabytes = units::number(identity.megabytes());
+    let megabytes = number(identity.megabytes());
     format!("{}: {}, {megabytes} MB", identity.name, count(identity.cases, "case"))
 }
 
@@ -63,13 +73,24 @@ pub(super) fn measure(measure: Measure) -> &'static str {
     }
 }
 
+/// The measure, and why it is wall time if it is.
+pub(super) fn measure_and_reason(by: Measure, reason: Option<WallTimeReason>) -> String {
+    let reason = match reason {
+        None => return measure(by).into(),
+        Some(WallTimeReason::Threads) => "a solver uses several threads",
+        Some(WallTimeReason::Sleep) => "one solver sleeps or waits more than another",
+        Some(WallTimeReason::CoarseCpuTime) => "this system counts CPU time coarsely",
+    };
+    format!("{} less the waiting for a core, since {reason}", measure(by))
+}
+
 /// As the user would write it.
 pub(super) fn tolerance(report: &BenchReport) -> String {
     format!("{}%", (report.tolerance.unwrap_or(0.0) * 100.0) as f32)
 }
 
 /// What a change from the baseline amounts to.
-pub(super) fn label(change: Change, report: &BenchReport) -> &'static str {
+pub(super) fn outcome(change: Change, report: &BenchReport) -> &'static str {
     match change.trend {
         Trend::Same if Some(change.change.abs()) <= report.tolerance => "within tolerance",
         Trend::Same => "within noise",
@@ -78,38 +99,72 @@ pub(super) fn label(change: Change, report: &BenchReport) -> &'static str {
     }
 }
 
-/// The verdict and its cause, if the solver failed.
-pub(super) fn failure(result: &SolverResult) -> Option<String> {
+/// If the solver failed: `start`, its verdict and the cause, and then how to shrink the input.
+pub(super) fn failure(start: &str, result: &SolverResult) -> Vec<String> {
+    let Some(failure) = &result.failure else { return Vec::new() };
     // A compiler gives many lines. The first with an error tells the most.
-    let failure = result.failure.as_ref()?;
-    let failure = failure.lines().find(|line| line.contains("error")).unwrap_or(failure);
-    Some(format!("{}, {failure}", result.verdict))
+    let cause = failure.lines().find(|line| line.contains("error")).unwrap_or(failure);
+    let mut lines = vec![format!("{} {start}: {}, {cause}", result.solver, result.verdict)];
+    lines.extend(result.saved.iter().map(|it| format!("To find the smallest case: {}", it.shrink)));
+    lines
 }
 
-pub(super) fn next_step(SavedInput { shrink, .. }: &SavedInput) -> String {
-    format!("To find the smallest case: {shrink}")
-}
-
-/// The nanoseconds for a byte that is read, and for an open cell.
-pub(super) fn split(result: &SolverResult) -> [String; 2] {
-    let Split { read_ns_per_byte, search_ns_per_cell, .. } = result.split.unwrap_or_default();
-    [read_ns_per_byte, search_ns_per_cell].map(|it| it.map_or(NOT_TOLD_APART.into(), units::number))
-}
-
-/// Where reading and searching could not be told apart, by reason, and what the builds needed.
-pub(super) fn footnotes(report: &BenchReport) -> Vec<String> {
-    let reasons = [
-        (Inseparable::NoQuicker, "walling in both ends saves too little"),
+/// Why reading and searching could not be told apart, wherever a table has the mark for that.
+pub(super) fn not_told_apart<'a>(
+    results: impl Iterator<Item = &'a SolverResult> + Clone,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (unknown, reason) in [
+        (Inseparable::NoQuicker, "the solver is hardly quicker where there is nothing to search"),
         (Inseparable::TooShort, "reading is lost in the time to start up"),
-        (Inseparable::Failed, "a run with both ends walled in, or on two cells, failed"),
+        (Inseparable::Failed, "a run with nothing to search failed"),
         (Inseparable::TooLarge, "the file is too large to copy"),
-    ];
-    let note = |(unknown, reason): (Inseparable, &str)| {
-        let places =
-            places(report, |result| result.split.and_then(|it| it.unknown) == Some(unknown))?;
-        Some(format!(
-            "{NOT_TOLD_APART} Reading and searching cannot be told apart, since {reason}: {places}"
-        ))
-    };
-    reasons.into_iter().filter_map(note).chain(report.build_notes.iter().cloned()).collect()
+    ] {
+        if results.clone().any(|result| result.split.is_some_and(|it| it.unknown == Some(unknown)))
+        {
+            notes.push(format!(
+                "{NOT_TOLD_APART} Reading and searching cannot be told apart, since {reason}."
+            ));
+        }
+    }
+    notes
+}
+
+/// Why the times may not be trusted. Each kind of warning comes once.
+pub(super) fn warnings(report: &BenchReport) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let Some(comparison) = &report.against {
+        let start_up = comparison.start_up_seconds;
+        let short = comparison
+            .workloads
+            .iter()
+            .filter(|it| it.old_seconds.max(it.new_seconds) < 2.0 * start_up);
+        let (start_up, names) = (seconds(start_up), listed(short.map(|it| &it.name)));
+        if !names.is_empty() {
+            warnings.push(format!(
+                "starting up ({start_up}) is most of a run on {names}; use larger workloads"
+            ));
+        }
+    } else if !report.is_paired {
+        let is_short =
+            |it: &SolverResult| it.summary.is_some_and(|it| it.wall_seconds.is_too_short());
+        let is_noisy =
+            |it: &SolverResult| it.summary.is_some_and(|it| it.measured_seconds.is_noisy());
+        if let Some(places) = places(report, is_short) {
+            warnings.push(format!("too short to time well: {places}; use larger workloads"));
+        }
+        if let Some(places) = places(report, |it| is_noisy(it) && !is_short(it)) {
+            warnings.push(format!("noisy runs: {places}; stop other programs or raise --runs"));
+        }
+    }
+    warnings
+}
+
+#[test]
+fn figures_are_rounded_as_people_would() {
+    assert_eq!([-0.0001, 0.0432, -0.5].map(percentage), ["+0.0%", "+4.3%", "-50.0%"]);
+    assert_eq!(
+        [0.5, 999.6, 45_678.0, 999_999.0].map(abbreviated),
+        ["0.50", "1.00k", "45.7k", "1.00M"]
+    );
 }

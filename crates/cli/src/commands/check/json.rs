@@ -1,26 +1,29 @@
-//! What `check` found, for scripts. Fields may be added to a format version, but never removed or
-//! changed.
+//! What `check` found, for scripts.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Seek, Write};
+use std::cell::RefCell;
+use std::io::{BufReader, BufWriter, Seek, Write};
 
 use anyhow::{Context, Result};
+use dungeon_judge::Verdict;
 use dungeon_judge::internal::{BadCase, CheckReport, Shift};
-use serde::Serialize;
+use serde::ser::{Error as _, SerializeSeq};
+use serde::{Serialize, Serializer};
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
 use tempfile::SpooledTempFile;
 
 use crate::output::{Output, is_closed_pipe};
+use crate::report::versioned;
 
 /// A longer list goes to a temporary file.
 const MOST_HELD_BYTES: usize = 1 << 20;
 
 const CANNOT_KEEP: &str = "cannot keep the bad cases in a temporary file";
 
-/// All but `bad_cases`, which comes last.
 #[derive(Serialize)]
 struct JsonCheck<'a> {
-    format_version: u32,
-    verdict: String,
+    verdict: Verdict,
     cases: u64,
     right: u64,
     wrong: u64,
@@ -29,6 +32,7 @@ struct JsonCheck<'a> {
     shift: Option<Shift>,
     surplus: Option<Cow<'a, str>>,
     stray_text: Option<Cow<'a, str>>,
+    bad_cases: BadCases,
 }
 
 #[derive(Serialize)]
@@ -40,15 +44,13 @@ struct JsonBadCase<'a> {
     actual: Option<Cow<'a, str>>,
 }
 
-/// The items of `bad_cases` so far. They are held back, since a later error must leave no report.
-pub(super) struct BadCases {
-    items: BufWriter<SpooledTempFile>,
-    is_empty: bool,
-}
+/// The bad cases so far, as one JSON value after another. They are held back, since a later error
+/// must leave no report, and there may be more of them than fit into memory.
+pub(super) struct BadCases(RefCell<BufWriter<SpooledTempFile>>);
 
 impl BadCases {
     pub(super) fn new() -> Self {
-        Self { items: BufWriter::new(SpooledTempFile::new(MOST_HELD_BYTES)), is_empty: true }
+        Self(BufWriter::new(SpooledTempFile::new(MOST_HELD_BYTES)).into())
     }
 
     pub(super) fn push(&mut self, bad: &BadCase) -> Result<()> {
@@ -59,16 +61,15 @@ impl BadCases {
             expected: bad.expected.to_string(),
             actual: bad.actual.as_deref().map(line),
         };
-        let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
-        write!(self.items, "{comma}\n    {}", serde_json::to_string(&item)?).context(CANNOT_KEEP)
+        serde_json::to_writer(self.0.get_mut(), &item).context(CANNOT_KEEP)
     }
 
     /// Prints the whole report. A closed pipe is no error, since the status must tell of a finding.
     pub(super) fn print_in(mut self, report: &CheckReport) -> Result<()> {
+        self.0.get_mut().rewind().context(CANNOT_KEEP)?;
         let stray = report.difference.as_ref().and_then(|difference| difference.stray.as_ref());
-        let head = serde_json::to_string_pretty(&JsonCheck {
-            format_version: 1,
-            verdict: report.verdict().to_string(),
+        let whole = versioned(JsonCheck {
+            verdict: report.verdict(),
             cases: report.cases,
             right: report.right(),
             wrong: report.wrong,
@@ -77,16 +78,28 @@ impl BadCases {
             shift: report.shift,
             surplus: report.surplus.as_deref().map(line),
             stray_text: stray.map(|stray| line(&stray.text)),
-        })?;
-        self.items.rewind().context(CANNOT_KEEP)?;
-        let mut print = || {
+            bad_cases: self,
+        });
+        let print = || {
             let mut output = Output::stdout();
-            write!(output, "{},\n  \"bad_cases\": [", head.trim_end_matches("\n}"))?;
-            io::copy(self.items.get_mut(), &mut output)?;
-            writeln!(output, "{}]\n}}", if self.is_empty { "" } else { "\n  " })?;
+            serde_json::to_writer_pretty(&mut output, &whole).map_err(std::io::Error::from)?;
+            writeln!(output)?;
             Ok(output.finish()?)
         };
         print().or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+    }
+}
+
+impl Serialize for BadCases {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut held = self.0.borrow_mut();
+        let mut list = serializer.serialize_seq(None)?;
+        for item in
+            Deserializer::from_reader(BufReader::new(held.get_mut())).into_iter::<Box<RawValue>>()
+        {
+            list.serialize_element(&item.map_err(S::Error::custom)?)?;
+        }
+        list.end()
     }
 }
 

@@ -11,15 +11,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use dungeon_engine::Shard;
 use dungeon_engine::internal::unpack;
-use dungeon_judge::internal::{BadCase, Check, CheckReport, Tolerance};
+use dungeon_judge::internal::{BadCase, Check, CheckReport, ComparisonRule, MOST_CONFIRMED_CELLS};
 use dungeon_judge::{Rule, Verdict};
 
 use crate::Status;
-use crate::flags::{Protocol, Reading};
-use crate::judging::flags::Exact;
+use crate::args::Exact;
+use crate::args::{Protocol, Reading};
+use crate::input::Source;
+use crate::input::{Scan, Unterminated};
 use crate::output::print;
-use crate::scan::{Scan, Unterminated};
-use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +50,7 @@ pub(crate) struct Args {
     /// Print what --all finds as JSON, with every bad case
     #[arg(long, conflicts_with = "protocol")]
     json: bool,
-    /// Judge the Kth Nth of INPUT; OUTPUT and ANSWER are that shard's
+    /// Judge only part K of N parts of INPUT; OUTPUT and ANSWER are those of that part
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     /// Act as the checker of a problem package: kattis exits 42 or 43, testlib 0 to 3
@@ -90,12 +90,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 impl Args {
-    /// `tolerance` holds unless --exact is given.
+    /// `usual_rule` holds unless --exact is given.
     fn judge(
         &self,
         output: &Path,
         answer: Option<&Path>,
-        tolerance: Tolerance,
+        usual_rule: ComparisonRule,
         mut on_bad_case: impl FnMut(&BadCase) -> anyhow::Result<()>,
     ) -> anyhow::Result<CheckReport> {
         let [input, output] = [&self.input, output].map(|path| Source::new(Some(path)));
@@ -104,11 +104,10 @@ impl Args {
         let from_stdin = sources.filter(|source| source.path().is_none());
         ensure!(from_stdin.count() <= 1, "only one of the files can be standard input");
 
-        let rule = self.exact.rule();
-        let tolerance = if rule == Rule::Exact { rule.into() } else { tolerance };
+        let rule = self.exact.rule().map_or(usual_rule, ComparisonRule::from);
         // A contestant's output is judged as it is, even if it looks like an archive.
         let text = open(&output, self.protocol.is_none())?;
-        let mut check = Check::new(text, output.name(), tolerance, self.all || self.json);
+        let mut check = Check::new(text, output.name(), rule, self.all || self.json);
         if let Some(answer) = answer {
             check.require_answers(open(&answer, true)?, answer.name());
         }
@@ -138,7 +137,7 @@ fn confirm(report: &CheckReport, input: &Source, mut scan: Scan) -> anyhow::Resu
     scan.each_case(
         input,
         |_, case| {
-            let is_small = case.size().cells() <= CheckReport::MOST_CONFIRMED_CELLS;
+            let is_small = case.size().cells() <= MOST_CONFIRMED_CELLS;
             is_small.then(|| case.try_clone()).transpose()
         },
         |case| {

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::Tolerance;
+use dungeon_judge::internal::ComparisonRule;
 
 use super::{Args, report};
-use crate::flags::TestGroup;
-use crate::judging::wording;
-use crate::output::Output;
-use crate::source::Source;
-use crate::{Status, terminal};
+use crate::Status;
+use crate::args::TestGroup;
+use crate::input::Source;
+use crate::output::Outputs;
+use crate::output::terminal;
+use dungeon_judge::wording::{self, escape};
 
 #[derive(clap::Args)]
 pub(super) struct TestlibFlags {
@@ -35,7 +36,7 @@ pub(super) fn testlib(args: &Args) -> anyhow::Result<Status> {
     if let Some(path) = args.more.first() {
         let message = match &judgement {
             Ok((_, message)) => message.clone(),
-            Err(error) => terminal::escape(&format!("{error:#}")),
+            Err(error) => escape(&format!("{error:#}")),
         };
         let xml = || {
             let message = quick_xml::escape::escape(message.trim_end());
@@ -55,18 +56,18 @@ fn testlib_judgement(args: &Args) -> anyhow::Result<(Verdict, String)> {
             Source::new(Some(path)).open_raw()?;
         }
         let verdict = Verdict::PresentationError;
-        let name = terminal::escape(&args.output.display().to_string());
+        let name = escape(&args.output.display().to_string());
         return Ok((verdict, format!("{}: there is no file {name}\n", wording::verdict(verdict))));
     }
     let report =
-        args.judge(&args.output, args.answer.as_deref(), Tolerance::testlib(), |_| Ok(()))?;
+        args.judge(&args.output, args.answer.as_deref(), ComparisonRule::testlib(), |_| Ok(()))?;
     Ok((report.verdict(), report::text(&report, args)))
 }
 
 pub(super) fn kattis(args: &Args) -> anyhow::Result<Status> {
     let feedback = args.answer.as_ref().context("kattis takes INPUT ANSWER FEEDBACK_DIR")?;
     let has = |flag: &str| args.more.iter().any(|word| word == Path::new(flag));
-    let tolerance = Tolerance::kattis(has("case_sensitive"), has("space_change_sensitive"));
+    let rule = ComparisonRule::kattis(has("case_sensitive"), has("space_change_sensitive"));
     let mut words = args.more.iter().map(|word| word.to_string_lossy());
     while let Some(word) = words.next() {
         match &*word {
@@ -79,13 +80,13 @@ pub(super) fn kattis(args: &Args) -> anyhow::Result<Status> {
             _ => terminal::warn(format_args!("the validator flag `{word}` is ignored")),
         }
     }
-    let report = args.judge(Path::new("-"), Some(&args.output), tolerance, |_| Ok(()))?;
+    let report = args.judge(Path::new("-"), Some(&args.output), rule, |_| Ok(()))?;
     write(&feedback.join("judgemessage.txt"), &report::text(&report, args))?;
     Ok(Status::Code(if report.verdict() == Verdict::Accepted { 42 } else { 43 }))
 }
 
 fn write(path: &Path, text: &str) -> anyhow::Result<()> {
-    let mut output = Output::create(Some(path), &[Source::new(None)])?;
+    let mut output = Outputs::new(&["-"], 1).create(Some(path))?;
     output.write_all(text.as_bytes())?;
     Ok(output.finish()?)
 }

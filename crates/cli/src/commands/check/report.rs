@@ -3,8 +3,8 @@
 use dungeon_judge::internal::{CheckReport, Shift};
 
 use super::Args;
-use crate::judging::wording::{self, count, grouped};
-use crate::table;
+use crate::report::table;
+use dungeon_judge::wording::{self, count, grouped};
 
 pub(super) fn text(report: &CheckReport, args: &Args) -> String {
     let verdict = wording::verdict(report.verdict());
@@ -47,7 +47,7 @@ fn overview(report: &CheckReport) -> String {
         ]
     }));
     if !report.bad_cases.is_empty() {
-        text += &table::align(&rows, rows[0].len());
+        text += &table::align(&rows, &[]);
     }
     let unlisted = report.cases - report.right() - report.bad_cases.len() as u64;
     if unlisted > 0 {

@@ -1,36 +1,25 @@
 //! `dungeon judge`: runs solvers on the user's own tests, or verifies a problem package.
 
-mod package;
-mod results;
+mod folders;
 mod tables;
-mod test_files;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use dungeon_engine::internal::thread_count;
-use dungeon_judge::Verdict;
-use dungeon_judge::internal::{Judgement, Package, Submission, judge_all};
-use dungeon_run::{Interrupts, absolute, map_on_threads};
-use package::JsonTiming;
-use results::{Judged, Results};
+use anyhow::{Result, bail};
+use dungeon_grade::{Grader, Package, Results, Shrinks, Test, TestSet, Timing};
+use dungeon_judge::internal::Harness;
+use dungeon_judge::wording::count;
+use dungeon_run::{Confine, Interrupts, absolute};
+use dungeon_stress::internal::Report;
 use serde::Serialize;
-use test_files::{Test, TestFiles};
 
 use crate::Status;
-use crate::flags::{Jobs, duration};
-use crate::judging::finding::{FileFinding, Finding};
-use crate::judging::flags::{LimitFlags, MaxSide, Testing};
-use crate::judging::folder::save_report;
-use crate::judging::outcome::{FORMAT_VERSION, SolverReport, json_text};
-use crate::judging::several::{CsvFlag, Solvers, around_table};
-use crate::judging::solvers::NamedSolver;
-use crate::output::Existing;
-use crate::progress::{Progress, Unit};
-use crate::source::Source;
-use crate::terminal::escape;
+use crate::args::{Jobs, MaxSide, SolverFlags, Solvers, duration};
+use crate::input::{Scan, Source, Workbench};
+use crate::output::{Progress, Unit, terminal};
+use crate::report::solver::{self, CsvFlag};
+use crate::report::{json, versioned};
 
 const USAGE: &str = "dungeon judge [OPTIONS] <TESTS> <SOLVER>...
        dungeon judge [OPTIONS] <TESTS> -- <COMMAND>...
@@ -46,16 +35,16 @@ Examples:
 /// Run solvers on your own tests, or verify a Kattis package
 ///
 /// The expected answers come from the engine. A .ans or .out file beside a test must agree with
-/// them. Solvers run with your rights: this is not a sandbox.
+/// them. On Linux, sources run in a sandbox. Commands and executables run with your rights.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, override_usage = USAGE)]
+#[command(after_help = EXAMPLES, override_usage = USAGE, mut_arg("sandbox", |it| it.hide(true)))]
 pub(crate) struct Args {
     /// A case file, a folder of *.in files, or a Kattis package
     tests: PathBuf,
     #[command(flatten)]
     solvers: Solvers,
     #[command(flatten)]
-    limits: LimitFlags,
+    flags: SolverFlags,
     /// Give each solver a folder here, with report.txt and its first failure, shrunk
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -76,12 +65,13 @@ pub(crate) struct Args {
     quiet: bool,
 }
 
+/// It serialises as the JSON report.
 #[derive(Serialize)]
-struct JsonReport<'a> {
-    format_version: u32,
+struct Grades<'a> {
     tests: &'a [Test],
-    solvers: &'a [SolverReport<Results>],
-    time_limit: Option<JsonTiming>,
+    solvers: Vec<Report<Results>>,
+    /// Only if a package was verified.
+    time_limit: Option<Timing>,
 }
 
 pub(crate) fn run(mut args: Args) -> Result<Status> {
@@ -91,169 +81,117 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
     if package.is_none() && args.solvers.is_empty() {
         bail!("name a solver after the tests, or a Kattis package with `data` and `submissions`");
     }
+    let root = data.unwrap_or(args.tests.clone());
+    if args.out.as_ref().is_some_and(|out| absolute(out).starts_with(absolute(&root))) {
+        bail!("--out must lie outside {}, or its failures would become tests", root.display());
+    }
     if let Some(package) = &package {
-        args.limits.timeout = args.limits.timeout.or(package.time_limit);
-        args.limits.memory = args.limits.memory.or(Some(package.memory));
+        args.flags.timeout = args.flags.timeout.or(package.time_limit);
+        args.flags.memory = args.flags.memory.or(Some(package.memory));
     }
-    let tests = data.as_ref().unwrap_or(&args.tests);
-    if let Some(out) = &args.out
-        && absolute(out).starts_with(absolute(tests))
-    {
-        bail!("--out must lie outside {}, or its failures would become tests", tests.display());
+    let mut workbench =
+        args.flags.workbench_with(Harness::USUAL_LIMITS, Confine::Every, args.quiet)?;
+    if let (Some(package), None) = (&package, args.flags.exact.rule()) {
+        workbench.rules.rule = package.rule;
     }
-    let tests = TestFiles::read(tests, args.quiet)?;
-    let mut inputs = tests.inputs();
-    inputs.extend(package.iter().flat_map(|it| &it.files).map(|path| Source::new(Some(path))));
+    let set = read_tests(&root, &workbench, args.quiet)?;
+    let mut inputs: Vec<PathBuf> = set.tests.iter().flat_map(Test::files).collect();
+    inputs.extend(package.iter().flat_map(|package| package.files.clone()));
+    inputs.extend((root == Path::new("-")).then_some(root));
     let destinations = args.csv.open(&inputs, args.json)?;
+
     Interrupts::catch()?;
-
-    let jobs = thread_count(args.jobs.threads());
-    let testing = args.testing();
-    let solvers = match to_verify {
-        Some(package) => package::build(package, &testing, jobs)?,
-        None => args.solvers.build(&testing, jobs)?,
+    workbench.builder.jobs = args.jobs.processes().min(workbench.builder.jobs);
+    workbench.builder.hidden = inputs;
+    workbench.builder.hidden.extend(args.out.iter().chain(&args.csv.export_csv).cloned());
+    let submissions = match to_verify {
+        Some(package) => workbench.build(&package.submission_paths()?)?,
+        None => args.solvers.build(&workbench)?,
     };
-    let submission = |solver: &NamedSolver| {
-        let mut submission = testing.submission(solver.program.clone().ok()?);
-        if let Some(package) = package.as_ref().filter(|_| !args.limits.exact.is_set()) {
-            submission.tolerance = package.tolerance;
-        }
-        Some(submission)
-    };
-    let mut submissions: Vec<_> = solvers.iter().map(submission).collect();
-    let built: Vec<_> = submissions.iter().flatten().cloned().collect();
-
-    let progress = Progress::new(Unit::Runs, args.quiet);
-    let advance = |done| progress.update(done, Some((built.len() * tests.files.len()) as u64));
-    advance(0);
-    let mut verification =
-        to_verify.map(|it| package::Verification::new(it, &solvers, &tests, args.quiet));
-    let rows = match &mut verification {
-        Some(verification) => {
-            let (rows, limit) = verification.run(&built, args.limits.timeout, jobs, &advance)?;
-            args.limits.timeout = Some(limit);
-            submissions.iter_mut().flatten().for_each(|it| it.timeout = limit);
-            rows
-        }
-        None => judge_all(&built, &tests.files, jobs, &advance)?,
-    };
-    drop(progress);
-    let mut rows = rows.into_iter();
-    let judged: Vec<Judged> = submissions.into_iter().map(|it| Some((it?, rows.next()?))).collect();
-
     let are_several = to_verify.is_some() || args.solvers.are_several();
-    let progress = Progress::new(Unit::Solvers, args.quiet || !are_several);
-    let done = AtomicU64::new(0);
-    let mut reports = map_on_threads(0..jobs.min(solvers.len()), &solvers, |_, index, solver| {
-        let report = args.report(solver, &judged[index], &tests, are_several);
-        progress.update(done.fetch_add(1, Ordering::Relaxed) + 1, Some(solvers.len() as u64));
-        report
-    })?;
-    drop(progress);
-    if let Some(verification) = &verification {
-        verification.check(&mut reports, &judged);
-    }
-
-    let text = if args.json {
-        let time_limit = verification.as_ref().and_then(|it| it.json());
-        let (tests, solvers) = (&tests.tests[..], &reports[..]);
-        json_text(&JsonReport { format_version: FORMAT_VERSION, tests, solvers, time_limit })?
-    } else if are_several {
-        let summary = verification.as_ref().map(|it| it.summary(&reports));
-        around_table(&reports, &tables::grid(&reports, &tests)) + &summary.unwrap_or_default()
-    } else {
-        reports[0].full_text()
+    let progress = Progress::new(Unit::Runs, args.quiet);
+    let grader = Grader {
+        set: &set,
+        jobs: args.jobs.processes(),
+        shrinks: match args.out {
+            Some(_) => Shrinks::Everything,
+            None if are_several => Shrinks::Nothing,
+            None => Shrinks::BadEndings,
+        },
+        shrink_time: args.shrink_time,
+        bounds: args.sides.bounds(),
+        progress: &|done, total| progress.update(done, Some(total)),
     };
-    let status = destinations.finish(&reports, &text, tables::csv(&reports, &tests))?;
-    Ok(verification.map_or(status, |it| it.status(&reports, status)))
+    let mut grades = Grades { tests: &set.tests, solvers: Vec::new(), time_limit: None };
+    if let Some(package) = to_verify {
+        let verification = package.verify(&grader, &submissions, args.flags.timeout)?;
+        for pattern in verification.idle_patterns {
+            workbench.warn(format_args!(
+                "`{pattern}` in submissions.yaml fits nothing, so it was not checked"
+            ));
+        }
+        args.flags.timeout = Some(verification.timing.limit);
+        (grades.solvers, grades.time_limit) = (verification.reports, Some(verification.timing));
+    } else {
+        grades.solvers = grader.grade(&submissions)?;
+    }
+    drop(progress);
+
+    // The results of an earlier run are worth more than a part of this one's.
+    let was_interrupted = Interrupts::caught();
+    if let Some(out) = args.out.as_ref().filter(|_| !was_interrupted) {
+        for (report, submission) in grades.solvers.iter_mut().zip(&submissions) {
+            folders::save(report, submission, &set, args.flags, out);
+        }
+    }
+    let reports = &grades.solvers;
+    let table = tables::of_solvers(reports, &set);
+    let text = if args.json {
+        json(&versioned(&grades))?
+    } else if are_several {
+        let summary =
+            grades.time_limit.as_ref().map(|timing| tables::verification(reports, timing));
+        solver::around_table(reports, &(table.text() + &tables::key(reports)))
+            + &summary.unwrap_or_default()
+    } else {
+        solver::text(&reports[0], &tables::one_solver(&reports[0], &set)?)
+    };
+    Ok(match destinations.finish(reports, &text, &table, was_interrupted)? {
+        // In a package a failure is no finding, unless it is the wrong one.
+        Status::Success | Status::Finding if to_verify.is_some() => {
+            let is_violated = reports.iter().any(|report| report.details.violation.is_some());
+            if is_violated { Status::Finding } else { Status::Success }
+        }
+        status => status,
+    })
 }
 
-impl Args {
-    fn testing(&self) -> Testing {
-        let out = self.out.clone().unwrap_or_default();
-        Testing { limits: self.limits, sides: self.sides, out, json: self.json, quiet: self.quiet }
-    }
-
-    fn report(
-        &self,
-        solver: &NamedSolver,
-        judged: &Judged,
-        tests: &TestFiles,
-        is_one_of_several: bool,
-    ) -> SolverReport<Results> {
-        let mut testing = self.testing();
-        testing.out.push(&solver.folder);
-        let mut report = SolverReport::of(solver, &testing, Results::none(tests), |report, _| {
-            let (submission, judgements) = judged.as_ref().context("it was not run")?;
-            let judgements = judgements.as_ref().map_err(|error| anyhow::anyhow!("{error}"))?;
-            let failed = judgements.iter().position(|it| it.verdict != Verdict::Accepted);
-            report.verdict = Some(failed.map_or(Verdict::Accepted, |it| judgements[it].verdict));
-            report.details = Results::new(tests, judgements);
-            report.text = tables::lines(report);
-            report.note_company(submission);
-            report.note_slowest(report.details.slowest(), submission.timeout);
-            match failed.filter(|_| self.out.is_some() || !is_one_of_several) {
-                Some(index) => {
-                    let failed = (tests, index, judgements[index].clone());
-                    self.explain(report, solver, submission, &testing, failed)
-                }
-                None => Ok(()),
-            }
-        });
-        // A report of an earlier run is worth more than word of an interrupt.
-        if self.out.is_some() && !Interrupts::caught() {
-            match write_report(&report, &testing.out) {
-                Ok(()) => report.details.folder = Some(testing.out.display().to_string()),
-                Err(error) => report.error = Some(format!("{error:#}")),
-            }
+/// Names every test that is faulty or has a wrong stored answer, and then fails.
+fn read_tests(root: &Path, workbench: &Workbench, quiet: bool) -> Result<TestSet> {
+    let sources = Source::expand(&[root.into()])?;
+    let mut scan = Scan::new(quiet);
+    // Nobody would be tested on the cases after a `0 0 0`.
+    scan.options.tuning.refuses_cases_after_end = true;
+    let mut tests = Vec::new();
+    for source in scan.with_progress(&sources) {
+        let cases = workbench.prepare(source, &scan);
+        match cases.and_then(|cases| Ok(Test::new(root, source.path(), cases)?)) {
+            Ok(test) => tests.push(test),
+            Err(error) => terminal::report(&error),
         }
-        report
     }
-
-    /// Adds the first failure to the report. A wrong answer is shrunk only if it will be saved.
-    fn explain(
-        &self,
-        report: &mut SolverReport<Results>,
-        solver: &NamedSolver,
-        submission: &Submission,
-        testing: &Testing,
-        (tests, index, judgement): (&TestFiles, usize, Judgement),
-    ) -> Result<()> {
-        let (name, file) = (escape(&tests.tests[index].name), &tests.files[index]);
-        let mut finding = if self.out.is_none() && judgement.difference.is_some() {
-            Finding::first_wrong_case(solver, submission, file, judgement)?
-        } else {
-            match Finding::in_file(solver, submission, file, judgement, self.shrink_time)? {
-                FileFinding::Failed(finding) => *finding,
-                FileFinding::PassesInParts { cases } => {
-                    let sentence = match cases == file.cases {
-                        true => {
-                            "every case passes in a shorter run, but together they need too much"
-                        }
-                        false => "there was no time to find the cause; --shrink-time allows more",
-                    };
-                    report.text += &format!("\nOn {name}, {sentence}.\n");
-                    return Ok(());
-                }
-            }
-        };
-        if self.out.is_some() && !Interrupts::caught() {
-            let context = format!("on {name}");
-            finding.save(testing, solver, &report.full_text(), &context, Existing::Replace);
-        }
-        report.text += &format!("\n{}", finding.describe(&format!("on {name}"))?);
-        report.details.failure = Some(finding.json(Some(tests.tests[index].name.clone())));
-        report.finding = Some(finding);
-        Ok(())
+    if tests.len() < sources.len() {
+        bail!(
+            "no solver was judged, because of {}",
+            count(sources.len() - tests.len(), "faulty test")
+        );
     }
-}
-
-/// Replaces the solver's earlier report, and touches nobody else's.
-fn write_report(report: &SolverReport<Results>, folder: &Path) -> Result<()> {
-    if report.finding.as_ref().is_some_and(|finding| finding.folder().is_some()) {
-        return Ok(());
+    let copied = tests.iter().filter(|test| test.cases.path() != test.path.as_deref()).count();
+    if copied > 0 && !quiet {
+        let tests = count(copied, "test");
+        terminal::note(format_args!(
+            "The solvers get {tests} as plain copies in the canonical form."
+        ));
     }
-    let mut text = format!("Solver: {}\n\n{}", escape(&report.solver), report.full_text());
-    text.extend(report.error.iter().map(|error| format!("Not judged: {}\n", escape(error))));
-    save_report(folder, &text)
+    Ok(TestSet::new(tests))
 }

@@ -14,12 +14,13 @@ use format::{Format, JudgeLines};
 use printer::Printer;
 use stats::Stats;
 
-use crate::case_list::CaseList;
-use crate::flags::Reading;
+use crate::Status;
+use crate::args::CaseList;
+use crate::args::Reading;
+use crate::input::Source;
+use crate::input::{Scan, Unterminated};
+use crate::output::terminal;
 use crate::output::{Outputs, is_closed_pipe, is_write_error};
-use crate::scan::{Scan, Unterminated};
-use crate::source::Source;
-use crate::{Status, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +46,7 @@ pub(crate) struct Args {
     /// Only these cases of each file, as in 5,900,2000-2001; N- goes to the end
     #[arg(long, value_name = "LIST")]
     case: Option<CaseList>,
-    /// Only the cases whose headers start in the Kth Nth of the file
+    /// Cut the file into N equal parts, and take only the cases that start in part K
     #[arg(long, value_name = "K/N", conflicts_with = "case")]
     shard: Option<Shard>,
     /// Print 'Invalid case.' for a faulty case and go on; the exit status is still 2
@@ -150,5 +151,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(stats) = printer.stats {
         terminal::note(stats);
     }
-    Ok(if has_failed { Status::Trouble } else { Status::Success })
+    Ok(if has_failed { Status::Error } else { Status::Success })
 }

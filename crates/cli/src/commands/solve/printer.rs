@@ -7,10 +7,10 @@ use dungeon_core::Fault;
 
 use super::format::Format;
 use super::stats::Stats;
+use crate::input::Source;
+use crate::input::{Flow, Sink};
 use crate::output::Output;
-use crate::scan::{Flow, Sink};
-use crate::source::Source;
-use crate::spreadsheet::escape_formula_in_path;
+use crate::report::table::escape_formula_in_path;
 
 pub(super) struct Printer {
     pub(super) output: Output,

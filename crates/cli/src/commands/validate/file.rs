@@ -5,13 +5,13 @@ use std::ops::ControlFlow::{Break, Continue};
 use anyhow::anyhow;
 use dungeon_core::{Dungeon, Fault};
 use dungeon_engine::Error;
-use dungeon_judge::internal::Bounds;
+use dungeon_stress::internal::Bounds;
 use serde::Serialize;
 
-use crate::judging::wording::count;
-use crate::scan::{Flow, Scan, Sink};
-use crate::source::Source;
-use crate::terminal;
+use crate::input::Source;
+use crate::input::{Flow, Scan, Sink};
+use crate::output::terminal;
+use dungeon_judge::wording::{count, escape};
 
 /// A file in the wrong form has a fault in every case, and the first few tell the story.
 const MAX_FAULTS: usize = 20;
@@ -42,7 +42,7 @@ impl FileReport {
     pub(super) fn of(
         source: &Source,
         scan: &Scan,
-        bounds: Option<Bounds>,
+        bounds: Bounds,
         kept: Option<&mut Vec<Dungeon>>,
     ) -> Self {
         let report = Self { file: source.name(), ..Self::default() };
@@ -52,7 +52,7 @@ impl FileReport {
             scan.run(source, |_, case, all| case.try_clone().map(|it| all.push(it)), &mut sink)
         } else {
             let task = |_: &mut _, case: &Dungeon, all: &mut Vec<_>| {
-                all.extend(bounds.map(|_| case.size().cells()));
+                all.extend(bounds.limits_a_file().then(|| case.size().cells()));
                 Ok(())
             };
             scan.run(source, task, &mut sink)
@@ -70,7 +70,7 @@ impl FileReport {
 
 struct Validator<'a> {
     report: FileReport,
-    bounds: Option<Bounds>,
+    bounds: Bounds,
     /// In the sound cases so far.
     cells: u64,
     kept: Option<&'a mut Vec<Dungeon>>,
@@ -79,7 +79,7 @@ struct Validator<'a> {
 impl Validator<'_> {
     /// The first case beyond a bound ends the file.
     fn add_cases(&mut self, first: u64, sizes: impl Iterator<Item = u64>) -> Flow {
-        let Some(bounds) = self.bounds else { return Ok(Continue(())) };
+        let bounds = self.bounds;
         for (case, cells) in (first..).zip(sizes) {
             self.cells += cells;
             let message = if case > bounds.cases {
@@ -110,10 +110,7 @@ impl Validator<'_> {
         if faults.len() < MAX_FAULTS {
             return Ok(Continue(()));
         }
-        terminal::note(format_args!(
-            "{}: stopping after {MAX_FAULTS} faults",
-            terminal::escape(file)
-        ));
+        terminal::note(format_args!("{}: stopping after {MAX_FAULTS} faults", escape(file)));
         Ok(Break(()))
     }
 }

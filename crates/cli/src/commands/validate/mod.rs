@@ -8,14 +8,17 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use dungeon_core::internal::Form;
 use dungeon_engine::Shard;
+use dungeon_stress::internal::Bounds;
 use file::FileReport;
 use serde::Serialize;
 use testlib::TestlibFlags;
 
-use crate::flags::{FileBounds, Protocol, Reading};
-use crate::judging::outcome::print_json;
-use crate::source::Source;
-use crate::{Status, terminal};
+use crate::Status;
+use crate::args::{FileBounds, Protocol, Reading};
+use crate::input::Source;
+use crate::output::print;
+use crate::output::terminal;
+use crate::report::{json, versioned};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +26,7 @@ Examples:
   dungeon validate --max-side 100 --max-cases 20 --max-total-cells 2000000 data
   dungeon validate --protocol kattis < 1.in";
 
-const JUDGES_SIDE: u64 = 30;
+const JUDGES_SIDE: u64 = Bounds::JUDGES_SIDE as u64;
 
 /// Check that files are in the canonical form, byte for byte
 ///
@@ -42,7 +45,7 @@ pub(crate) struct Args {
     /// Exit as a problem package expects: 42 or 43 for kattis, 0 or 3 for testlib
     #[arg(long, value_enum)]
     protocol: Option<Protocol>,
-    /// Only the cases whose headers start in the Kth Nth of each file
+    /// Cut each file into N equal parts, and take only the cases that start in part K
     #[arg(long, value_name = "K/N", conflicts_with_all = ["max_cases", "max_total_cells"])]
     shard: Option<Shard>,
     /// Also print the result for each file as JSON
@@ -64,7 +67,6 @@ fn max_side(text: &str) -> Result<u64, &'static str> {
 
 #[derive(Serialize)]
 struct JsonValidate<'a> {
-    format_version: u32,
     valid: bool,
     files: &'a [FileReport],
 }
@@ -81,8 +83,14 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     ensure!(!keeps_cases || sources.len() == 1, "testlib's markup and cases are for one file");
 
     let mut kept = Vec::new();
-    let check =
-        |source| FileReport::of(source, &scan, args.bounds.get(), keeps_cases.then_some(&mut kept));
+    let check = |source| {
+        FileReport::of(
+            source,
+            &scan,
+            args.bounds.with_side(usize::MAX),
+            keeps_cases.then_some(&mut kept),
+        )
+    };
     let files: Vec<_> = scan.with_progress(&sources).map(check).collect();
     if args.max_side.is_none() && files.iter().any(|file| file.has_large_side) {
         terminal::note(format_args!(
@@ -91,13 +99,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     }
     let valid = files.iter().all(|file| file.valid);
     if args.json {
-        print_json(&JsonValidate { format_version: 1, valid, files: &files })?;
+        print(&json(&versioned(JsonValidate { valid, files: &files }))?)?;
     }
     if valid {
         args.testlib.write(&kept, &sources)?;
     }
     Ok(match (args.protocol, valid) {
-        _ if files.iter().any(|file| file.is_unreadable) => Status::Trouble,
+        _ if files.iter().any(|file| file.is_unreadable) => Status::Error,
         (None | Some(Protocol::Testlib), true) => Status::Success,
         (None, false) => Status::Finding,
         (Some(Protocol::Testlib), false) => Status::Code(3),

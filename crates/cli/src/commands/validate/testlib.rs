@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use dungeon_core::Dungeon;
 
-use crate::flags::TestGroup;
+use crate::args::TestGroup;
+use crate::input::Source;
 use crate::output::{Output, Outputs};
-use crate::source::Source;
 
 const MARKUP_HEADER: &[u8] = b"MU\xf3\x01";
 

@@ -223,7 +223,7 @@ fn an_interrupted_run_exports_what_had_finished_and_replaces_no_baseline() {
         (&json!(true), vec!["a.in"])
     );
     assert!(
-        bench.read("a.csv").contains(",interrupted\n")
+        bench.read("a.csv").contains(",interrupted,")
             && bench.read("a.svg").contains("interrupted")
     );
     assert_eq!(bench.read("old.json"), old);
@@ -259,7 +259,7 @@ fn trouble_is_not_a_verdict() {
         (&["a.in", "--solver", "x=./missing"], "cannot run"),
         (&["a.in", "--solver", "dungeon=cat"], "two solvers are named"),
         (&["a.in", "--large"], "cannot be used with"),
-        (&["a.in", "--baseline", "a.in"], "not a report"),
+        (&["a.in", "--baseline", "a.in"], "not a JSON report"),
         (&["a.in", "--export-csv", "a.in"], "also an input"),
         (&["a.in", "--export-csv", "x", "--export-svg", "./x"], "cannot share a file"),
         (&["a.in", "--export-json", "no/folder"], "cannot write"),

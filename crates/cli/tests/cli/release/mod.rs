@@ -5,3 +5,4 @@ mod first;
 mod library;
 mod second;
 mod stored;
+mod third;

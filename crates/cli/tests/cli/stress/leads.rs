@@ -73,7 +73,8 @@ fn what_is_said_holds_on_the_original_input_too() {
 #[test]
 fn the_stack_is_named_only_if_a_larger_one_cures_the_crash() {
     let screen = |flaw| Desk::new().run(&format!("{STRESS} --stack 1M"), flaw).stdout;
-    let cured = "Seen:   it runs out of stack: with `--stack 256M` it does not crash.\n";
-    assert_eq!(leads(&screen("recursion")), cured);
+    let cured = "Seen:   it runs out of stack: with 256.0 MiB it does not crash.\n";
+    let recursion = screen("recursion");
+    assert!(leads(&recursion) == cured && recursion.contains("--stack 256M"), "{recursion}");
     assert_eq!(leads(&screen("abort")), "");
 }

@@ -62,7 +62,7 @@ fn a_crash_shows_its_cause_and_binary_output_stays_text() {
 #[test]
 fn a_solver_that_fails_only_sometimes_is_said_to() {
     let screen = Desk::new().run(&format!("{STRESS} -j 1"), "every-other-run counter").stdout;
-    assert!(screen.contains("to 1 case (4 cells)"), "{screen}");
+    assert!(screen.contains("to 1 case (4 cells,"), "{screen}");
     assert!(screen.contains("The solver fails only sometimes"), "{screen}");
 }
 

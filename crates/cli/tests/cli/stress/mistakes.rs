@@ -62,7 +62,7 @@ fn mistakes_that_need_thousands_of_cells_are_found() {
 #[test]
 fn a_failure_that_needs_hundreds_of_cases_says_so_and_gets_no_hint() {
     let ran = Desk::new().run(STRESS, "case-300");
-    assert!(ran.stdout.contains("to 300 cases (600 cells)"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("to 300 cases (600 cells,"), "{}", ran.stdout);
     assert!(ran.stdout.contains("The failure needs 300 cases in one run"));
     assert!(!ran.stdout.contains("Hint"));
 }

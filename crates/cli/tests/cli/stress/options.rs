@@ -141,7 +141,14 @@ fn our_trouble_is_never_the_solvers_fault() {
             &[&["stress", "--max-side", side], &args[..], seed, &["--", &solver]].concat(),
         );
         assert!(ran.status == 2 && ran.stderr.contains(cause), "{args:?}: {ran:?}");
-        assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 0);
+        assert!(!ran.stdout.contains("alone"), "{ran:?}");
+        let saved = fs::read_dir(desk.0.path().join("stress-failures")).into_iter().flatten();
+        let saved: Vec<_> = saved.map(|entry| entry.unwrap().file_name()).collect();
+        match args[0] {
+            "--reference" => assert_eq!(saved, ["reference.in"]),
+            "--generator" => assert_eq!(saved, ["generator.txt"]),
+            _ => assert!(saved.is_empty()),
+        }
     }
     let ran = dungeon_in(Desk::new().0.path(), &["stress", "--", "./missing"]);
     assert!(ran.status == 2 && ran.stderr.contains("cannot run ./missing"), "{ran:?}");
@@ -149,10 +156,10 @@ fn our_trouble_is_never_the_solvers_fault() {
 
 #[test]
 #[ignore = "needs a C++ compiler with sanitizers"]
-fn a_pass_by_luck_stays_a_pass_and_names_the_line() {
+fn a_pass_with_undefined_behaviour_stays_a_pass_and_names_the_line() {
     let desk = Desk::new();
     desk.write("short.cpp", include_str!("../../solvers/slips/short-array.cpp"));
     let ran = desk.dungeon("stress --seed 1 --cases 3 --time 2m short.cpp");
-    assert!(ran.status == 0 && ran.stdout.contains("passes only by luck"), "{ran:?}");
+    assert!(ran.status == 0 && ran.stdout.contains("it has undefined behaviour"), "{ran:?}");
     assert!(ran.stdout.contains("short.cpp:11: a write goes outside `g`"), "{ran:?}");
 }

@@ -54,9 +54,10 @@ fn the_saved_report_can_be_read_alone() {
     let ran = crate::common::feed(command.current_dir(&desk.0).env("CLICOLOR_FORCE", "1"), "");
     let report = desk.read("stress-failures/report.txt");
     assert!(ran.stdout.contains('\x1b') && !report.contains('\x1b'), "{report}");
-    assert!(report.starts_with(&format!("WA (wrong answer) in {} no-up\n", flawed_solver())));
+    assert!(report.starts_with("WA (wrong answer) after") && report.contains("solver no-up\n"));
     let input = desk.read("stress-failures/failure.in");
-    for part in ["it never steps up", "actual    Trapped!", &input, "failure.ans  what it should"] {
+    for part in ["it never steps up", "actual    Trapped!", &input, "failure.ans   what it should"]
+    {
         assert!(report.contains(part), "{part}: {report}");
     }
 }

@@ -72,22 +72,22 @@ fn long_file(before: usize, after: usize) -> String {
 }
 
 #[test]
-fn of_a_long_file_only_the_failing_stretch_is_saved() {
+fn of_a_long_file_only_the_failing_range_is_saved() {
     let desk = Desk::new();
     desk.write("long.in", &long_file(20_000, 10_000));
     let ran = desk.run("shrink long.in --time 5m --timeout 20s", "binary");
-    let story = "Shrunk from 30,001 cases (60,004 cells) to 1 case (4 cells)";
+    let story = "Shrunk from 30,001 cases (60,004 cells, 300,018 bytes) to 1 case (4 cells,";
     assert!(ran.stdout.contains(story) && ran.stdout.contains("at case 20,001."), "{ran:?}");
     assert!(desk.read("stress-failures/original.in").len() < 100_000);
 }
 
 #[test]
-fn with_no_time_to_find_the_stretch_the_wrong_case_is_shown_and_nothing_is_saved() {
+fn with_no_time_to_shrink_the_wrong_case_is_shown_and_the_input_is_saved() {
     let desk = Desk::new();
     desk.write("long.in", &long_file(20_000, 1));
     let ran = desk.run("shrink long.in --time 1ms --timeout 20s", "binary");
     assert!(ran.status == 1 && ran.stdout.contains("Case 20001 of 20002, size 1x1x4"), "{ran:?}");
-    assert!(!desk.0.path().join("stress-failures").exists());
+    assert_eq!(desk.read("stress-failures/failure.in"), desk.read("long.in"));
 }
 
 #[test]

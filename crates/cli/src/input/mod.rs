@@ -1,0 +1,9 @@
+//! What the command line names to be read or run: case files, and solvers.
+
+mod scan;
+mod source;
+mod workbench;
+
+pub(crate) use scan::{Flow, Scan, Sink, Unterminated};
+pub(crate) use source::Source;
+pub(crate) use workbench::Workbench;

@@ -1,0 +1,16 @@
+//! Grades solvers of the Dungeon Master problem on a folder of tests, and verifies problem packages.
+//!
+//! It serves the `dungeon` command, and nothing in it is promised to stay.
+//!
+//! - A [`Grader`] runs solvers on a [`TestSet`], and gives each a report with its [`Results`].
+//! - A [`Package`] has a grader run its own submissions. The [`Verification`] tells whether they do
+//!   what it says, and which time limit fits them.
+#![doc(hidden)]
+
+mod grader;
+mod package;
+mod test_set;
+
+pub use grader::{Grader, Results, Shrinks, TestResult};
+pub use package::{BoundingRun, Package, Timing, Verification};
+pub use test_set::{Test, TestSet};
