@@ -31,6 +31,18 @@ const COLOURS: [Colour; 12] = [
     [0x99; 3],
 ];
 
+/// A line of [`Chart::bars`].
+pub struct Bar<'a> {
+    /// One of the chart's labels.
+    pub label: &'a str,
+    /// Its length. Without one there is only the note.
+    pub value: Option<f64>,
+    /// How far its whisker reaches to either side.
+    pub spread: f64,
+    /// What stands after it.
+    pub note: String,
+}
+
 /// A line of [`Chart::log_log_plot`].
 pub struct Line<'a> {
     /// One of the chart's labels.
@@ -70,7 +82,8 @@ impl Chart {
     /// Starts a section.
     pub fn heading(&mut self, heading: &str) {
         self.y += LINE + LINE / 2;
-        self.text(MARGIN, heading);
+        self.svg.in_bold(|svg| svg.text((MARGIN, self.y), heading));
+        self.right = self.right.max(MARGIN + text_width(heading));
     }
 
     /// A line of text.
@@ -79,25 +92,33 @@ impl Chart {
         self.text(MARGIN, text);
     }
 
-    /// A bar with a whisker of ± `spread`. Both are shares of the longest possible bar.
-    pub fn bar(&mut self, label: &str, share: f64, spread: f64, note: &str) {
-        let pixels = |share: f64| (share * f64::from(LONGEST_BAR)).round() as i32;
-        let length = pixels(share).max(1);
-        let whisker = pixels(spread);
-        let end = self.bars_left + length;
-        self.label(label);
-        self.svg.rectangle((self.bars_left, self.y - 8), (length, 16), self.colour(label));
-        if whisker > 0 {
-            let start = self.bars_left.max(end - whisker);
-            self.svg.rectangle((start, self.y - 1), (end + whisker - start, 2), INK);
+    /// Bars on one scale. One that would leave the others no room is cut off, and ends in a point.
+    pub fn bars(&mut self, bars: &[Bar]) {
+        const MOST_MIDDLE_BARS: f64 = 5.0;
+        let mut ends: Vec<f64> = bars.iter().filter_map(|it| Some(it.value? + it.spread)).collect();
+        ends.sort_by(f64::total_cmp);
+        let most = ends.get(ends.len() / 2).map_or(0.0, |middle| MOST_MIDDLE_BARS * middle);
+        let full = ends.last().map_or(0.0, |last| last.min(most));
+        let left = self.bars_left;
+        let x =
+            |value: f64| left + ((value / full).clamp(0.0, 1.0) * f64::from(LONGEST_BAR)) as i32;
+        for &Bar { label, value, spread, ref note } in bars {
+            self.label(label);
+            let Some(value) = value else {
+                self.text(left, note);
+                continue;
+            };
+            let (y, colour) = (self.y, self.colour(label));
+            let (start, mut end) = (x(value - spread), x(value + spread));
+            self.svg.rectangle((left, y - 8), ((x(value) - left).max(1), 16), colour);
+            if value > full {
+                self.svg.triangle([(end, y - 8), (end + 12, y), (end, y + 8)], colour);
+                end += 12;
+            } else if start < end {
+                self.svg.rectangle((start, y - 1), (end - start, 2), INK);
+            }
+            self.text(end + 8, note);
         }
-        self.text(end + whisker + 8, note);
-    }
-
-    /// A note where a bar would be.
-    pub fn missing_bar(&mut self, label: &str, note: &str) {
-        self.label(label);
-        self.text(self.bars_left, note);
     }
 
     /// Labelled lines through positive points, on logarithmic axes with a mark at each power of 10.
@@ -156,4 +177,17 @@ impl Chart {
         self.svg.text((left, self.y), text);
         self.right = self.right.max(left + text_width(text));
     }
+}
+
+#[test]
+fn no_whisker_runs_below_zero_and_an_outlier_leaves_the_others_room() {
+    let bar = |label, value, spread| Bar { label, value: Some(value), spread, note: String::new() };
+    let bars = [bar("a", 1.0, 3.0), bar("b", 4.0, 0.0), bar("c", 4000.0, 0.0)];
+    let mut chart = Chart::new("", "", bars.iter().map(|bar| bar.label));
+    let left = chart.bars_left;
+    chart.bars(&bars);
+    let svg = chart.finish();
+    let starts = svg.lines().filter(|line| line.starts_with(&format!("<rect x=\"{left}\"")));
+    let widths: Vec<_> = starts.filter_map(|line| line.split('"').nth(5)).collect();
+    assert_eq!((widths, svg.matches("<polygon").count()), (vec!["21", "84", "84", "420"], 1));
 }

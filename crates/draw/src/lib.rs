@@ -18,6 +18,6 @@ mod window;
 /// For the sibling crates. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::chart::{Chart, IntervalRow, Line};
+    pub use crate::chart::{Bar, Chart, IntervalRow, Line};
     pub use crate::drawing::Drawing;
 }

@@ -30,6 +30,12 @@ impl Svg {
         );
     }
 
+    pub(crate) fn in_bold(&mut self, draw: impl FnOnce(&mut Self)) {
+        self.0 += "<g font-weight=\"bold\">\n";
+        draw(self);
+        self.0 += "</g>\n";
+    }
+
     fn shape(&mut self, element: String, colour: Colour) {
         self.0 += &format!("<{element} fill=\"{}\"/>\n", hex(colour));
     }

@@ -430,23 +430,29 @@ fn large_case(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>
     if case.size().cells() <= FEW_CELLS {
         return Ok(Vec::new());
     }
-    let fronts = Fronts::of(&case);
+    let (fronts, size) = (Fronts::of(&case), case.size());
+    let mut limit = None;
+    let mut near = Vec::new();
+    // In a thin case several of these are alike, and any of them may be the cause.
     for (amount, what) in [
+        (size.levels as u64, "levels"),
+        (size.rows as u64, "rows"),
+        (size.columns as u64, "columns"),
         (minutes.unwrap_or(0), "minutes on its route"),
-        (fronts.reached, "cells that the start reaches"),
         (fronts.widest, "cells on the widest front of a search"),
-        (case.size().cells(), "cells"),
+        (fronts.reached, "cells that the start reaches"),
+        (size.cells(), "cells in all"),
     ] {
-        if let Some(notable) = notable_near(amount) {
-            let (amount, notable) = (grouped(amount), grouped(notable));
-            let text = format!(
-                "the shrunk case has {amount} {what}: look for an array, a queue or a number that \
-                 ends at {notable}."
-            );
-            return Observation::new(text).found_if(true);
+        if notable_near(amount).is_some_and(|notable| *limit.get_or_insert(notable) == notable) {
+            near.push(format!("{} {what}", grouped(amount)));
         }
     }
-    Ok(Vec::new())
+    let text = format!(
+        "the shrunk case has {}: look for an array, a queue or a number that ends at {}.",
+        near.join(", and "),
+        grouped(limit.unwrap_or(0))
+    );
+    Observation::new(text).found_if(limit.is_some())
 }
 
 /// What all the wrong answers so far have in common.

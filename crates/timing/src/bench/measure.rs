@@ -121,11 +121,6 @@ pub(super) fn measure(
                 break;
             }
             count = more;
-            // A step that was not cut short is near enough, and the next round will warm it up.
-            if factor < MOST_GROWTH {
-                cases = Cases::default();
-                break;
-            }
         }
         warmups = warmups.saturating_sub(1);
     }

@@ -14,7 +14,7 @@ use dungeon_stress::internal::FORMAT_VERSION;
 use serde::{Deserialize, Serialize};
 
 use super::pairs::Comparison;
-use super::results::{SolverResult, Summary, WorkloadResult};
+use super::results::{Measure, SolverResult, Summary, WorkloadResult};
 use super::{Bench, Mode, Role};
 
 /// The settings and the results of a benchmark.
@@ -202,13 +202,13 @@ impl Growth {
         /// A time counts only if it is at least this much longer than starting up.
         const LEAST_SHARE_OF_WORK: f64 = 0.05;
         let family = sizes[0].family.clone().filter(|_| sizes.len() >= FEWEST_SIZES)?;
-        let start_up_seconds = solver.start_up?.wall_seconds;
-        let summary = |workload: &WorkloadResult| workload.result(&solver.solver)?.summary;
+        let start_up_seconds = Measure::Wall.seconds(&solver.start_up?);
+        let time = |it: &WorkloadResult| Measure::Wall.estimate(&it.result(&solver.solver)?.runs);
         // A solver that failed in every size is left out.
-        sizes.iter().find_map(summary)?;
+        sizes.iter().find_map(time)?;
         let mut points = Vec::new();
         for workload in sizes {
-            let work = summary(workload).map_or(0.0, |it| it.wall_seconds.least - start_up_seconds);
+            let work = time(workload).map_or(0.0, |time| time.least - start_up_seconds);
             if work > LEAST_SHARE_OF_WORK * start_up_seconds {
                 let cases = workload.identity.cases as f64;
                 points.push([workload.cells as f64 / cases, work / cases]);

@@ -1,7 +1,7 @@
 //! The report as a chart. A ranking has a summary, bars for each workload on a scale of its own, and
 //! plots of growth. A comparison in pairs has its intervals.
 
-use dungeon_draw::internal::{Chart, IntervalRow, Line};
+use dungeon_draw::internal::{Bar, Chart, IntervalRow, Line};
 use dungeon_judge::wording::{count, number, seconds};
 use dungeon_timing::BenchReport;
 use dungeon_timing::results::WorkloadResult;
@@ -65,18 +65,15 @@ fn add_summary(chart: &mut Chart, report: &BenchReport) {
     chart.heading(&format!(
         "Summary: time over that of the fastest, as a geometric mean of {workloads}"
     ));
-    let longest = report.ranking.iter().filter_map(|it| it.mean_ratio).fold(0.0, f64::max);
+    let mut bars = Vec::new();
     for overall in &report.ranking {
-        match overall.mean_ratio {
-            Some(ratio) => {
-                chart.bar(&overall.solver, ratio / longest, 0.0, &format!("{}×", number(ratio)))
-            }
-            None => chart.missing_bar(
-                &overall.solver,
-                &format!("{} on {}", overall.verdict, overall.worst_workload),
-            ),
-        }
+        let note = match overall.mean_ratio {
+            Some(ratio) => format!("{}×", number(ratio)),
+            None => format!("{} on {}", overall.verdict, overall.worst_workload),
+        };
+        bars.push(Bar { label: &overall.solver, value: overall.mean_ratio, spread: 0.0, note });
     }
+    chart.bars(&bars);
 }
 
 fn add_workload(chart: &mut Chart, report: &BenchReport, workload: &WorkloadResult) {
@@ -85,11 +82,12 @@ fn add_workload(chart: &mut Chart, report: &BenchReport, workload: &WorkloadResu
         wording::heading(workload),
         wording::measure(workload.measure)
     ));
-    let times = workload.results.iter().filter_map(|result| Some(result.summary?.measured_seconds));
-    let longest = times.map(|time| time.median + time.spread).fold(0.0, f64::max);
+    let mut bars = Vec::new();
     for result in report.ranking.iter().filter_map(|overall| workload.result(&overall.solver)) {
+        let label = &result.solver;
         let Some(summary) = result.summary else {
-            chart.missing_bar(&result.solver, &format!("{}, not ranked", result.verdict));
+            let note = format!("{}, not ranked", result.verdict);
+            bars.push(Bar { label, value: None, spread: 0.0, note });
             continue;
         };
         let time = summary.measured_seconds;
@@ -99,6 +97,7 @@ fn add_workload(chart: &mut Chart, report: &BenchReport, workload: &WorkloadResu
                 (wording::percentage(change.change), wording::outcome(change, report));
             note += &format!(", {share} on the baseline: {outcome}");
         }
-        chart.bar(&result.solver, time.median / longest, time.spread / longest, &note);
+        bars.push(Bar { label, value: Some(time.median), spread: time.spread, note });
     }
+    chart.bars(&bars);
 }
