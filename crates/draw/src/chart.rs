@@ -179,15 +179,21 @@ impl Chart {
     }
 }
 
-#[test]
-fn no_whisker_runs_below_zero_and_an_outlier_leaves_the_others_room() {
-    let bar = |label, value, spread| Bar { label, value: Some(value), spread, note: String::new() };
-    let bars = [bar("a", 1.0, 3.0), bar("b", 4.0, 0.0), bar("c", 4000.0, 0.0)];
-    let mut chart = Chart::new("", "", bars.iter().map(|bar| bar.label));
-    let left = chart.bars_left;
-    chart.bars(&bars);
-    let svg = chart.finish();
-    let starts = svg.lines().filter(|line| line.starts_with(&format!("<rect x=\"{left}\"")));
-    let widths: Vec<_> = starts.filter_map(|line| line.split('"').nth(5)).collect();
-    assert_eq!((widths, svg.matches("<polygon").count()), (vec!["21", "84", "84", "420"], 1));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_whisker_runs_below_zero_and_an_outlier_leaves_the_others_room() {
+        let bar =
+            |label, value, spread| Bar { label, value: Some(value), spread, note: String::new() };
+        let bars = [bar("a", 1.0, 3.0), bar("b", 4.0, 0.0), bar("c", 4000.0, 0.0)];
+        let mut chart = Chart::new("", "", bars.iter().map(|bar| bar.label));
+        let left = chart.bars_left;
+        chart.bars(&bars);
+        let svg = chart.finish();
+        let starts = svg.lines().filter(|line| line.starts_with(&format!("<rect x=\"{left}\"")));
+        let widths: Vec<_> = starts.filter_map(|line| line.split('"').nth(5)).collect();
+        assert_eq!((widths, svg.matches("<polygon").count()), (vec!["21", "84", "84", "420"], 1));
+    }
 }

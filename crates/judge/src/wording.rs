@@ -165,8 +165,13 @@ pub fn difference(difference: &Difference) -> String {
     text
 }
 
-#[test]
-fn rounding_up_moves_to_the_next_unit() {
-    let times = [0.0123, 0.09999, 0.9999, 12.0].map(seconds);
-    assert_eq!(times, ["12.3 ms", "100 ms", "1.00 s", "12.0 s"]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_up_moves_to_the_next_unit() {
+        let times = [0.0123, 0.09999, 0.9999, 12.0].map(seconds);
+        assert_eq!(times, ["12.3 ms", "100 ms", "1.00 s", "12.0 s"]);
+    }
 }

@@ -141,18 +141,23 @@ fn lock_folders(files: &[Pending]) -> io::Result<Vec<File>> {
     Ok(locks)
 }
 
-#[test]
-fn a_group_that_fails_halfway_is_undone() {
-    let folder = tempfile::tempdir().unwrap();
-    let [first, second] = ["first", "second"].map(|name| folder.path().join(name));
-    fs::write(&first, "old").unwrap();
-    let files = [&first, &second].map(|path| Pending {
-        file: AtomicWriteFile::open(path).unwrap(),
-        path: path.clone(),
-        name: String::new(),
-    });
-    fs::create_dir(&second).unwrap();
-    assert!(commit(files.into(), Existing::Replace).is_err());
-    assert_eq!(fs::read_to_string(first).unwrap(), "old");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_that_fails_halfway_is_undone() {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second] = ["first", "second"].map(|name| folder.path().join(name));
+        fs::write(&first, "old").unwrap();
+        let files = [&first, &second].map(|path| Pending {
+            file: AtomicWriteFile::open(path).unwrap(),
+            path: path.clone(),
+            name: String::new(),
+        });
+        fs::create_dir(&second).unwrap();
+        assert!(commit(files.into(), Existing::Replace).is_err());
+        assert_eq!(fs::read_to_string(first).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
 }

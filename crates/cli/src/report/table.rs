@@ -205,20 +205,27 @@ pub(crate) fn escape_formula_in_path(path: &str) -> String {
     escape_formula(path, "./")
 }
 
-#[test]
-fn one_table_serves_people_and_spreadsheets() {
-    let mut table = Table::of([("=1+1", Some(0.0123)), ("名前|", None)]);
-    table.column("solver", "name", |(name, _)| Cell::text(name));
-    table.stored("path", |(name, _)| Cell::path(name));
-    table.column("time", "seconds", |(_, time)| time.map_or(Cell::missing("TLE"), Cell::seconds));
-    assert_eq!(table.text(), "  solver     time\n  =1+1    12.3 ms\n  名前|       TLE\n");
-    assert_eq!(
-        table.csv().unwrap(),
-        "name,path,seconds\n'=1+1,./=1+1,0.0123\n名前|,名前|,\n".as_bytes()
-    );
-    assert!(
-        table
-            .section("", &[], Markup::Markdown)
-            .ends_with("|---|--:|\n| =1+1 | 12.3 ms |\n| 名前\\| | TLE |\n")
-    );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_table_serves_people_and_spreadsheets() {
+        let mut table = Table::of([("=1+1", Some(0.0123)), ("名前|", None)]);
+        table.column("solver", "name", |(name, _)| Cell::text(name));
+        table.stored("path", |(name, _)| Cell::path(name));
+        table.column("time", "seconds", |(_, time)| {
+            time.map_or(Cell::missing("TLE"), Cell::seconds)
+        });
+        assert_eq!(table.text(), "  solver     time\n  =1+1    12.3 ms\n  名前|       TLE\n");
+        assert_eq!(
+            table.csv().unwrap(),
+            "name,path,seconds\n'=1+1,./=1+1,0.0123\n名前|,名前|,\n".as_bytes()
+        );
+        assert!(
+            table
+                .section("", &[], Markup::Markdown)
+                .ends_with("|---|--:|\n| =1+1 | 12.3 ms |\n| 名前\\| | TLE |\n")
+        );
+    }
 }

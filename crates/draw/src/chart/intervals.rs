@@ -59,7 +59,12 @@ fn round_step(step: f64) -> f64 {
         .unwrap_or(10.0 * power)
 }
 
-#[test]
-fn steps_are_round() {
-    assert_eq!([0.0, 0.15, 1.0, 3.0, 60.0].map(round_step), [0.1, 0.2, 1.0, 5.0, 100.0]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_are_round() {
+        assert_eq!([0.0, 0.15, 1.0, 3.0, 60.0].map(round_step), [0.1, 0.2, 1.0, 5.0, 100.0]);
+    }
 }

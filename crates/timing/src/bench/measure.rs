@@ -262,12 +262,17 @@ fn walled_copy(cases: &Cases, scratch: &Path) -> Result<(Cases, u64), Error> {
     Ok((walled, open_cells.into_inner()))
 }
 
-#[test]
-fn the_walled_copy_differs_only_round_the_ends() {
-    let folder = tempfile::tempdir().unwrap();
-    let cases = dungeon_core::parse("1 2 5 S...E .#...  2 1 3 SE. ...").unwrap();
-    let cases = Cases::new(cases.iter().map(|case| (case, None)));
-    let (walled, open_cells) = walled_copy(&cases, folder.path()).unwrap();
-    let text = "1 2 5\nS#.#E\n##..#\n\n2 1 3\nSE#\n\n##.\n\n0 0 0\n";
-    assert_eq!((walled.text().unwrap(), open_cells), (text.into(), 15));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_walled_copy_differs_only_round_the_ends() {
+        let folder = tempfile::tempdir().unwrap();
+        let cases = dungeon_core::parse("1 2 5 S...E .#...  2 1 3 SE. ...").unwrap();
+        let cases = Cases::new(cases.iter().map(|case| (case, None)));
+        let (walled, open_cells) = walled_copy(&cases, folder.path()).unwrap();
+        let text = "1 2 5\nS#.#E\n##..#\n\n2 1 3\nSE#\n\n##.\n\n0 0 0\n";
+        assert_eq!((walled.text().unwrap(), open_cells), (text.into(), 15));
+    }
 }

@@ -156,19 +156,27 @@ fn splits(report: &BenchReport, markup: Markup) -> String {
     )
 }
 
-#[test]
-fn a_change_is_put_into_words() {
-    let words = |trend, [low, change, high]: [f64; 3], is_undecided| {
-        in_words(Effect { change, low, high, trend, is_regression: false, is_undecided })
-    };
-    assert_eq!(words(Trend::Slower, [0.041, 0.043, 0.046], false), "4.3% slower (4.1 to 4.6)");
-    assert_eq!(
-        words(Trend::Slower, [0.08, 0.13, 0.2], true),
-        "13.0% slower (8.0 to 20.0), undecided"
-    );
-    assert_eq!(
-        words(Trend::Faster, [-0.48, -0.47, -0.45], false),
-        "47.0% faster (45.0 to 48.0), 1.9 times as fast"
-    );
-    assert_eq!(words(Trend::Same, [-0.0032, 0.0, 0.001], false), "no clear change (within 0.4%)");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_is_put_into_words() {
+        let words = |trend, [low, change, high]: [f64; 3], is_undecided| {
+            in_words(Effect { change, low, high, trend, is_regression: false, is_undecided })
+        };
+        assert_eq!(words(Trend::Slower, [0.041, 0.043, 0.046], false), "4.3% slower (4.1 to 4.6)");
+        assert_eq!(
+            words(Trend::Slower, [0.08, 0.13, 0.2], true),
+            "13.0% slower (8.0 to 20.0), undecided"
+        );
+        assert_eq!(
+            words(Trend::Faster, [-0.48, -0.47, -0.45], false),
+            "47.0% faster (45.0 to 48.0), 1.9 times as fast"
+        );
+        assert_eq!(
+            words(Trend::Same, [-0.0032, 0.0, 0.001], false),
+            "no clear change (within 0.4%)"
+        );
+    }
 }

@@ -233,13 +233,18 @@ fn build(flag: &str, role: Role, workbench: &Workbench) -> Result<Vec<Entrant>> 
     }
 }
 
-#[test]
-fn tolerances_are_read_as_people_mean_them() {
-    for text in ["25%", "25", "0.25"] {
-        assert_eq!(share(text), Ok(0.25));
-    }
-    assert_eq!(share("0.5%"), Ok(0.005));
-    for text in ["", "%", "-5%", "NaN", "inf", "ten"] {
-        assert!(share(text).is_err(), "{text}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tolerances_are_read_as_people_mean_them() {
+        for text in ["25%", "25", "0.25"] {
+            assert_eq!(share(text), Ok(0.25));
+        }
+        assert_eq!(share("0.5%"), Ok(0.005));
+        for text in ["", "%", "-5%", "NaN", "inf", "ten"] {
+            assert!(share(text).is_err(), "{text}");
+        }
     }
 }

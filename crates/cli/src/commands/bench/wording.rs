@@ -160,11 +160,16 @@ pub(super) fn warnings(report: &BenchReport) -> Vec<String> {
     warnings
 }
 
-#[test]
-fn figures_are_rounded_as_people_would() {
-    assert_eq!([-0.0001, 0.0432, -0.5].map(percentage), ["+0.0%", "+4.3%", "-50.0%"]);
-    assert_eq!(
-        [0.5, 999.6, 45_678.0, 999_999.0].map(abbreviated),
-        ["0.50", "1.00k", "45.7k", "1.00M"]
-    );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_rounded_as_people_would() {
+        assert_eq!([-0.0001, 0.0432, -0.5].map(percentage), ["+0.0%", "+4.3%", "-50.0%"]);
+        assert_eq!(
+            [0.5, 999.6, 45_678.0, 999_999.0].map(abbreviated),
+            ["0.50", "1.00k", "45.7k", "1.00M"]
+        );
+    }
 }
