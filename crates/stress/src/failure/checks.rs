@@ -125,6 +125,7 @@ struct Inquiry<'a> {
     trials: &'a Trials,
     /// The index of the shrunk case at fault, if that is known.
     at_fault: Option<usize>,
+    is_fully_shrunk: bool,
     /// A run on a file on which the known mistakes differ, once it has been needed.
     probed: OnceCell<Option<Run>>,
 }
@@ -148,7 +149,8 @@ impl Inquiry<'_> {
 pub(super) fn explain(failure: &mut Failure, original: &Run, trials: &Trials) -> Result<(), Error> {
     let shrunk = failure.shrunk.clone();
     let at_fault = failure.case_at_fault();
-    let inquiry = Inquiry { original, shrunk: &shrunk, trials, at_fault, probed: OnceCell::new() };
+    let (is_fully_shrunk, probed) = (failure.fully_shrunk, OnceCell::new());
+    let inquiry = Inquiry { original, shrunk: &shrunk, trials, at_fault, is_fully_shrunk, probed };
     if !failure.hints.is_empty() {
         return Ok(());
     }
@@ -235,7 +237,9 @@ fn long_run(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, 
     const BYTES_OF_A_CELL: u64 = 6;
     let Some(index) = at_fault.filter(|&index| index > 0) else { return Ok(Vec::new()) };
     let cases = index as u64 + 1;
-    if notable_near(cases).is_some() {
+    // A failure that needs only a number of cases shrinks to tiny ones.
+    let are_tiny = shrunk.cases.amount().cells <= FEW_CELLS * cases;
+    if are_tiny && notable_near(cases).is_some() {
         let text = format!(
             "it fails from {} on: look for a counter or an array that is too small for so many.",
             count(cases, "case")
@@ -401,7 +405,11 @@ fn cases_up_to(size: Size, failing: &[Dungeon]) -> Result<Vec<Dungeon>, Error> {
             cut(&case, axis, size.sides()[axis].min(length)..length)
         })
     };
-    let usual = drawn(&generator(Family::Mixed, Sizes::up_to(Bounds::JUDGES_SIDE), 0)?, 1..=20)?;
+    let mut usual =
+        drawn(&generator(Family::Mixed, Sizes::up_to(Bounds::JUDGES_SIDE), 0)?, 1..=20)?;
+    // A search that is only sometimes wrong also needs some room, and shows in many small cases.
+    let small = Size::from_sides(size.sides().map(|side| side.min(7)));
+    usual.extend(drawn(&generator(Family::Random, Sizes::exactly(small), 0)?, 1..=400)?);
     let mut cases: Vec<_> = failing.iter().chain(&usual).filter_map(cut_down).collect();
     let open = across(size, 0);
     let trapped = open.as_ref().and_then(walled_in);
@@ -410,7 +418,7 @@ fn cases_up_to(size: Size, failing: &[Dungeon]) -> Result<Vec<Dungeon>, Error> {
 }
 
 /// Whether the case at fault has a quantity near a notable number, or its answer is off by one.
-fn large_case(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, Error> {
+fn large_case(inquiry @ Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, Error> {
     const LEAST_WRAP: i64 = 256;
     let Some(index) = *at_fault else { return Ok(Vec::new()) };
     let (case, minutes) = shrunk.cases.case(index)?;
@@ -427,7 +435,8 @@ fn large_case(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>
             format!("its answer is {error} too {side}: look for a number with too few bits.");
         return Observation::new(text).named("wrapped-answer").found_if(true);
     }
-    if case.size().cells() <= FEW_CELLS {
+    // Until shrinking has ended, the size of a case is chance.
+    if case.size().cells() <= FEW_CELLS || !inquiry.is_fully_shrunk {
         return Ok(Vec::new());
     }
     let (fronts, size) = (Fronts::of(&case), case.size());
@@ -448,7 +457,7 @@ fn large_case(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>
         }
     }
     let text = format!(
-        "the shrunk case has {}: look for an array, a queue or a number that ends at {}.",
+        "the shrunk case has {}: look for an array, a queue or a number that ends near {}.",
         near.join(", and "),
         grouped(limit.unwrap_or(0))
     );

@@ -228,3 +228,18 @@ fn an_exit_that_is_overlooked_is_not_a_missing_move() {
     });
     assert_eq!(said(solver), "");
 }
+
+/// 497 of these cases fill the buffer, which is only by chance near a round number.
+#[test]
+fn a_full_buffer_is_not_taken_for_a_limit_on_the_cases() {
+    let case = across(cube(6), 0).unwrap();
+    let failure = investigated(&vec![case; 520], |cases| {
+        let mut bytes = 0;
+        let fitting = cases.iter().take_while(|case| {
+            bytes += case.size().text_len();
+            bytes <= 1 << 17
+        });
+        Reply::right(&cases[..fitting.count()], 0.001)
+    });
+    assert!(failure.diagnosis().contains("lies across byte 131,072"), "{failure}");
+}

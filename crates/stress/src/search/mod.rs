@@ -314,7 +314,7 @@ impl Search {
         if let Some(on_a_pipe) = self.on_a_pipe {
             text += &format!(
                 "\nWarning: it gets {} when its input comes through a pipe, as on some judges.\n\
-                 One read of a pipe may give only a part of the input.\n",
+                 A pipe cannot be mapped, and one read may give only a part of it.\n",
                 verdict(on_a_pipe)
             );
         }
