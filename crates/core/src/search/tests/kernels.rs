@@ -2,13 +2,13 @@
 
 use super::placement::{Figure, ORDERS};
 use super::*;
-use crate::Size;
 use crate::bits::to_usize;
 use crate::layout::COMPACT_WORDS;
 use crate::search::corridor::CorridorSearch;
 use crate::search::kernel::Bitsets;
 use crate::search::maze::{MazeSearch, Nodes};
 use crate::testing::Plain;
+use crate::{Grid, Size};
 
 fn usual_budgets(dungeon: &Dungeon) -> Budgets {
     Budgets::usual(&View::new(dungeon, Machine::default()))
@@ -313,21 +313,31 @@ fn a_corridor_across_levels_has_a_way_to_the_west() {
     }
 }
 
-/// Nothing else here has a corridor whose length needs more than 16 bits.
+/// The bend lies in every bit of a word, at the edge of the box that is swept. And one corridor's
+/// length needs more than 16 bits.
 #[test]
-fn long_corridors_along_each_axis() {
-    const LENGTH: usize = 70_000;
-    let mut plain = Plain::filled(Size::new(1, 3, LENGTH), b'.');
-    plain.cells[LENGTH..2 * LENGTH - 1].fill(b'#');
-    (plain.cells[0], plain.cells[2 * LENGTH]) = (b'S', b'E');
-    let (figure, mut checker) = (Figure::of(&plain), Checker::new(11));
-    for order in ORDERS {
-        let turned = figure.turned(order, 0);
-        let dungeon = turned.place(crate::Grid::rock(turned.size).unwrap(), [0; 3]);
-        checker.check_minutes(&dungeon, 16, Some(2 * LENGTH as u64));
+fn a_hairpin_of_any_length_along_each_axis() {
+    let mut checker = Checker::new(11);
+    for length in (2..200).chain([70_000]) {
+        let cells = format!(
+            "S{0}{1}.{2}E.",
+            ".".repeat(length - 1),
+            "#".repeat(length - 1),
+            ".".repeat(length - 2)
+        );
+        let hairpin =
+            Figure::of(&Plain { size: Size::new(1, 3, length), cells: cells.into_bytes() });
+        for order in ORDERS {
+            let turned = hairpin.turned(order, 0);
+            let dungeon = turned.place(Grid::rock(turned.size).unwrap(), [0; 3]);
+            checker.check_minutes(&dungeon, 2 * length + 1, Some(length as u64 + 2));
+        }
     }
-    let corridor = KERNELS.iter().position(|kernel| kernel.name == "corridor").unwrap();
-    assert_eq!(checker.concluded[corridor], ORDERS.len());
+    for (kernel, concluded) in KERNELS.iter().zip(checker.concluded) {
+        if matches!(kernel.name, "corridor" | "detours") {
+            assert_eq!(concluded, checker.dungeons, "{} gave up", kernel.name);
+        }
+    }
 }
 
 #[test]
