@@ -284,7 +284,7 @@ fn slot(size: Size) -> usize {
 fn guess_small_size(text: &[u8]) -> Option<Size> {
     let text: &CaseText = text.first_chunk()?;
     let [levels, rows, columns] = match *text {
-        [levels, b' ', rows, b' ', columns, ..=b' ', ..] => {
+        [levels, b' ', rows, b' ', columns, 0..=b' ', ..] => {
             [levels, rows, columns].map(|digit| usize::from(digit & 0x0f))
         }
         _ => {
