@@ -289,3 +289,53 @@ fn a_header_that_promises_too_much_hides_only_the_headers_within_its_promise() {
     assert_eq!(last_header("9 9 2"), None);
     assert_eq!(last_header("9999 9999 9999"), None);
 }
+
+/// Random damage seldom hits one gap of a case that is nearly all rock, and where a path checks the
+/// wrong bytes, open cells would stop it before it could do harm.
+#[test]
+fn every_byte_of_a_case_of_rock_is_checked() {
+    let mut dice = Dice::new(6);
+    let sizes = [[2, 2, 3], [9, 9, 9], [200, 1, 2], [200, 2, 3], [2, 3, 130], [2, 70, 1]];
+    for size in sizes.map(Size::from_sides) {
+        let mut plain = Plain::filled(size, b'#');
+        plain.cells[0] = b'S';
+        *plain.cells.last_mut().unwrap() = b'E';
+        // The first case leaves a template for the second, and the third keeps it from the end.
+        let case = plain.text("\n", "\n");
+        let text = format!("{case}{case}1 1 600\nSE{}\n\n0 0 0\n", "#".repeat(598)).into_bytes();
+        for at in case.len()..2 * case.len() {
+            for wrong in *b".x" {
+                let mut damaged = text.clone();
+                damaged[at] = wrong;
+                read_every_way(&damaged, dice.pick(&[Form::Tolerant, CANONICAL]), &mut dice);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_line_of_spaces_is_empty_and_can_show_swapped_sides() {
+    // Only the state machine takes a no-break space.
+    for empty_line in ["", " \t", "\u{a0}"] {
+        let text = format!("2 3 2\nS.\n..\n{empty_line}\n..\n..\n{empty_line}\n..\n.E\n\n0 0 0\n");
+        assert_messages(&messages(&text, Form::Tolerant), &["may be swapped", "case"]);
+    }
+}
+
+#[test]
+fn a_reader_that_takes_over_at_a_header_places_a_fault_alike() {
+    for rest in ["1 1 2 SX", "1 1 2\nSX", "1 2 2 S.\nS."] {
+        let before = "1 1 2\nSE\n\n   ";
+        let text = format!("{before}{rest}\n0 0 0\n");
+        let window = Window::whole(text.as_bytes());
+        let mut first = Reader::new(Rules::default());
+        next_case(&mut first, &window).unwrap();
+        let origin = first.progress();
+
+        let mut second = Reader::new(Rules::default());
+        second.restart(before.len() as u64);
+        let mut fault = next_case(&mut second, &window).unwrap_err();
+        origin.settle_fault(&mut fault);
+        assert_eq!(Err(fault), parse(&text));
+    }
+}
