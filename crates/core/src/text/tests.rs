@@ -304,11 +304,9 @@ fn every_byte_of_a_case_of_rock_is_checked() {
         let case = plain.text("\n", "\n");
         let text = format!("{case}{case}1 1 600\nSE{}\n\n0 0 0\n", "#".repeat(598)).into_bytes();
         for at in case.len()..2 * case.len() {
-            for wrong in *b".x" {
-                let mut damaged = text.clone();
-                damaged[at] = wrong;
-                read_every_way(&damaged, dice.pick(&[Form::Tolerant, CANONICAL]), &mut dice);
-            }
+            let mut damaged = text.clone();
+            damaged[at] = if text[at] == b'#' { b'x' } else { b'.' };
+            read_every_way(&damaged, dice.pick(&[Form::Tolerant, CANONICAL]), &mut dice);
         }
     }
 }

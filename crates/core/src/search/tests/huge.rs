@@ -10,7 +10,7 @@ use super::placement::{Figure, ORDERS};
 use super::*;
 use crate::testing::Plain;
 use crate::text::{ReadEvent, Reader, Rules, Window};
-use crate::{Grid, Size};
+use crate::{Grid, Size, bits};
 
 /// A figure at the far end of such an axis lies on both sides of cell 2^32.
 const LONG: usize = (1 << 32) + 3;
@@ -90,6 +90,21 @@ fn an_answer_has_more_than_32_bits() {
         let dungeon = Dungeon::new(grid, start, exit).unwrap();
         assert_eq!(Solver::new().minutes(&dungeon), Ok(Some(minutes as u64)));
     }
+}
+
+/// A seed keeps its bytes, even where [`Grid::from_words`] opens more cells than its words do.
+#[test]
+#[ignore = "it takes gigabytes"]
+fn the_widest_rubble_keeps_its_stray_cells() {
+    let size = Size::new(2, 2, (1 << 32) - 489);
+    let mut left_in_first_level = size.rows * size.columns;
+    let open_first_level = || {
+        let count = left_in_first_level.min(64);
+        left_in_first_level -= count;
+        bits::low(count)
+    };
+    let grid = Grid::from_words(size, open_first_level).unwrap();
+    assert_eq!((0..200).filter(|&column| grid.is_open(Position::new(1, 0, column))).count(), 47);
 }
 
 /// Gives what is written to a reader, a window at a time.
