@@ -30,6 +30,14 @@ impl Size {
     pub const fn contains(self, position: Position) -> bool {
         position.level < self.levels && position.row < self.rows && position.column < self.columns
     }
+
+    /// Every cell, in the order of the text.
+    #[inline]
+    pub fn positions(self) -> impl Iterator<Item = Position> {
+        self.row_starts().flat_map(move |first| {
+            (0..self.columns).map(move |column| Position { column, ..first })
+        })
+    }
 }
 
 /// For the sibling crates. Nothing here is promised to stay.
@@ -49,14 +57,6 @@ impl Size {
     pub fn row_starts(self) -> impl Iterator<Item = Position> {
         (0..self.levels)
             .flat_map(move |level| (0..self.rows).map(move |row| Position::new(level, row, 0)))
-    }
-
-    /// Every cell, in the order of the text.
-    #[inline]
-    pub fn positions(self) -> impl Iterator<Item = Position> {
-        self.row_starts().flat_map(move |first| {
-            (0..self.columns).map(move |column| Position { column, ..first })
-        })
     }
 
     /// How many cells come before this one in the text.

@@ -66,6 +66,18 @@ impl Grid {
         Ok(grid)
     }
 
+    /// The three sides.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Whether the position is inside the grid and not rock. [`Size::positions`] lists them all.
+    #[inline]
+    pub fn is_open(&self, position: Position) -> bool {
+        self.size.contains(position) && bits::get(&self.bits, self.layout.index(position))
+    }
+
     /// A stand-in with no cells, for a reader to fill.
     pub(crate) fn blank() -> Self {
         let layout = Layout { row: 1, level: 1, is_compact: false };
@@ -124,17 +136,6 @@ impl Grid {
 
     pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
         Ok(Self { bits: self.bits.try_clone()?, ..*self })
-    }
-
-    #[inline]
-    pub fn size(&self) -> Size {
-        self.size
-    }
-
-    /// Whether the position is inside the grid and not rock.
-    #[inline]
-    pub fn is_open(&self, position: Position) -> bool {
-        self.size.contains(position) && bits::get(&self.bits, self.layout.index(position))
     }
 
     /// Panics if the position is outside the grid.

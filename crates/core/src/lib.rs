@@ -70,7 +70,7 @@ pub use geometry::{Move, Position, Size};
 pub use grid::{BuildError, Grid};
 pub use memory::OutOfMemory;
 pub use search::{Route, Search, Solver};
-pub use text::{Fault, Place, Warning, parse};
+pub use text::{AnswerLine, Fault, Place, Warning, parse};
 
 /// What the sibling crates need. Nothing here is promised to stay.
 #[doc(hidden)]

@@ -7,6 +7,7 @@ use dungeon_core::internal::{Origin, ReadEvent, Reader, configure_solver};
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
 
 use crate::Options;
+use crate::results::Results;
 use crate::source::Piece;
 
 /// A fault takes far more memory than its text, so a batch ends after this many parts.
@@ -38,9 +39,15 @@ pub(crate) struct Chunk {
     pub(crate) until: Option<u64>,
 }
 
+impl Chunk {
+    pub(crate) fn end(&self) -> u64 {
+        self.until.unwrap_or(self.piece.end_offset())
+    }
+}
+
 /// What came of a job. Lines and cases count from where its reader started.
-pub(crate) struct Batch<T> {
-    pub(crate) parts: Vec<Part<T>>,
+pub(crate) struct Batch<R> {
+    pub(crate) parts: Vec<Part<R>>,
     /// The offset reached.
     pub(crate) offset: u64,
     /// The chunk that was read, if any.
@@ -48,9 +55,9 @@ pub(crate) struct Batch<T> {
 }
 
 /// Any number of sound cases in a row, and what the reader met after them.
-pub(crate) struct Part<T> {
+pub(crate) struct Part<R> {
     pub(crate) numbers: Range<u64>,
-    pub(crate) results: Vec<T>,
+    pub(crate) results: R,
     pub(crate) note: Option<Note>,
 }
 
@@ -94,31 +101,31 @@ impl Note {
     }
 }
 
-/// What a thread keeps from job to job.
+/// What a thread keeps from job to job, and may keep from run to run under the same options.
 #[derive(Default)]
-pub(crate) struct Scratch {
+pub struct Scratch {
     reader: Option<Reader>,
     solver: Solver,
 }
 
 /// What all threads need to do the jobs of a run.
-pub(crate) struct Work<'a, T, Task> {
+pub(crate) struct Work<'a, R, Task> {
     pub(crate) options: &'a Options,
     /// Appends the results of one case.
     pub(crate) task: Task,
-    /// Emptied vectors of results. Using them again spares page faults.
-    pub(crate) spare: Receiver<Vec<T>>,
+    /// Results that have been delivered and cleared.
+    pub(crate) spare: Receiver<R>,
 }
 
-impl<T, Task> Work<'_, T, Task>
+impl<R: Results, Task> Work<'_, R, Task>
 where
-    Task: Fn(&mut Solver, &Dungeon, &mut Vec<T>) -> Result<(), OutOfMemory>,
+    Task: Fn(&mut Solver, &Dungeon, &mut R) -> Result<(), OutOfMemory>,
 {
-    pub(crate) fn run(&self, scratch: &mut Scratch, job: Job) -> Batch<T> {
+    pub(crate) fn run(&self, scratch: &mut Scratch, job: Job) -> Batch<R> {
         let (part, offset) = match job {
             Job::Chunk(chunk) => return self.read_chunk(scratch, chunk, u64::MAX),
             Job::Note { note, offset } => {
-                (Part { numbers: 0..0, results: Vec::new(), note }, offset)
+                (Part { numbers: 0..0, results: R::default(), note }, offset)
             }
             Job::Case { dungeon, number, offset, parallel, .. } => {
                 let solver = &mut scratch.solver;
@@ -132,14 +139,14 @@ where
     }
 
     /// Reads and solves a chunk up to case `last`. It stops sooner if it meets many faults.
-    pub(crate) fn read_chunk(&self, scratch: &mut Scratch, chunk: Chunk, last: u64) -> Batch<T> {
+    pub(crate) fn read_chunk(&self, scratch: &mut Scratch, chunk: Chunk, last: u64) -> Batch<R> {
         let solver = &mut scratch.solver;
         configure_solver(solver, self.options.search, self.options.machine(false));
         let reader = scratch.reader.get_or_insert_with(|| Reader::new(self.options.rules()));
         reader.restart(chunk.from);
         let window = chunk.piece.window();
         let until = chunk.until.unwrap_or(u64::MAX);
-        chunk.piece.prefault(chunk.from..until.min(chunk.piece.end_offset()));
+        chunk.piece.prefault(chunk.from..chunk.end());
 
         let mut parts = Vec::new();
         let mut goes_on = true;
@@ -174,7 +181,7 @@ where
         Batch { parts, offset: reader.offset(), chunk: Some(chunk) }
     }
 
-    fn part_from(&self, number: u64) -> Part<T> {
+    fn part_from(&self, number: u64) -> Part<R> {
         let results = self.spare.try_recv().unwrap_or_default();
         Part { numbers: number..number, results, note: None }
     }
@@ -182,7 +189,7 @@ where
     #[inline(always)]
     fn add_case(
         &self,
-        part: &mut Part<T>,
+        part: &mut Part<R>,
         solver: &mut Solver,
         case: &Dungeon,
     ) -> Result<(), Note> {
@@ -192,7 +199,7 @@ where
     }
 }
 
-impl<T> Batch<T> {
+impl<R> Batch<R> {
     /// Whether it has gone past the case with this number.
     pub(crate) fn has_cases_after(&self, number: u64) -> bool {
         self.parts.last().is_some_and(|part| part.numbers.end.saturating_sub(1) > number)

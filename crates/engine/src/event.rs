@@ -31,16 +31,16 @@ pub enum Event<T> {
 }
 
 impl<T> Event<T> {
-    /// Its number and value if it is a case, or else the same event for another kind of value.
+    /// The same event, with another value if it is a case.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn into_case<U>(self) -> Result<(u64, T), Event<U>> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Event<U> {
         match self {
-            Self::Case { number, value } => Ok((number, value)),
-            Self::Invalid(fault) => Err(Event::Invalid(fault)),
-            Self::Warning(warning) => Err(Event::Warning(warning)),
-            Self::Progress { done, total } => Err(Event::Progress { done, total }),
-            Self::Waiting => Err(Event::Waiting),
+            Self::Case { number, value } => Event::Case { number, value: convert(value) },
+            Self::Invalid(fault) => Event::Invalid(fault),
+            Self::Warning(warning) => Event::Warning(warning),
+            Self::Progress { done, total } => Event::Progress { done, total },
+            Self::Waiting => Event::Waiting,
         }
     }
 }
@@ -60,11 +60,7 @@ pub struct Answer {
 impl Answer {
     pub(crate) fn with_route(solver: &mut Solver, dungeon: &Dungeon) -> Result<Self, OutOfMemory> {
         let route = solver.route(dungeon)?;
-        Ok(Self {
-            size: dungeon.size(),
-            minutes: route.as_ref().map(|route| route.moves().len() as u64),
-            route,
-        })
+        Ok(Self { size: dungeon.size(), minutes: route.as_ref().map(Route::minutes), route })
     }
 }
 

@@ -27,8 +27,8 @@ pub struct Options {
     /// How cases are searched.
     pub search: Search,
     /// Only these cases, counted from 1. Earlier ones are read but not solved. Later ones are not
-    /// read, except that an archive is unpacked to its end to see that it is sound. A range that
-    /// ends at `u64::MAX` goes to the last case there is.
+    /// read, except that an archive without a seek table is unpacked to its end to see that it is
+    /// sound. A range that ends at `u64::MAX` goes to the last case there is.
     pub cases: Option<RangeInclusive<u64>>,
     /// Further cases to solve, in ascending ranges that all end before `cases` begins.
     #[doc(hidden)]

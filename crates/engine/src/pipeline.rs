@@ -85,10 +85,10 @@ impl Workers {
     pub(crate) fn run<Job: Send, Scratch: Default + Send, Output: Send, B>(
         &self,
         mut jobs: impl Iterator<Item = (Job, usize)>,
+        scratch: &mut Scratch,
         work: impl Fn(&mut Scratch, Job) -> Output + Sync,
         mut deliver: impl FnMut(Output) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut scratch = Scratch::default();
         let mut done = 0usize;
         while let Some((job, bytes)) = jobs.next() {
             done = done.saturating_add(if bytes == BARRIER { 0 } else { bytes });
@@ -96,9 +96,9 @@ impl Workers {
                 && let Some(pool) = self.pool()
             {
                 let jobs = [(job, bytes)].into_iter().chain(jobs);
-                return in_parallel(pool, jobs, scratch, work, deliver);
+                return in_parallel(pool, jobs, std::mem::take(scratch), work, deliver);
             }
-            deliver(work(&mut scratch, job))?;
+            deliver(work(scratch, job))?;
         }
         Continue(())
     }
@@ -115,7 +115,7 @@ pub fn ordered<Job: Send, Scratch: Default + Send, Output: Send, B>(
     work: impl Fn(&mut Scratch, Job) -> Output + Sync,
     deliver: impl FnMut(Output) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    Workers::new(threads, WORTH_THREADS).run(jobs, work, deliver)
+    Workers::new(threads, WORTH_THREADS).run(jobs, &mut Scratch::default(), work, deliver)
 }
 
 fn in_parallel<Job: Send, Scratch: Default + Send, Output: Send, B>(

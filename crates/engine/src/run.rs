@@ -9,41 +9,27 @@ use dungeon_core::{Dungeon, OutOfMemory, Solver};
 use crate::batch::{Batch, Job, Note, Scratch, Work};
 use crate::jobs::Jobs;
 use crate::pipeline::{BARRIER, WORTH_THREADS, Workers};
+use crate::results::Results;
 use crate::shard::Span;
 use crate::source::{Seekable, Source};
 use crate::tally::{Halt, Tally};
 use crate::{Error, Event, Input, Options, Summary};
 
-const SPARE_VECTORS: usize = 64;
+const SPARE_RESULTS: usize = 64;
 
-/// Like [`solve`](crate::solve), with any task for each case, and a sink that can stop the run.
-pub fn map_cases<T: Send, B>(
+/// Damage to a stream often spoils a case before any checksum shows it. So this much more of it is
+/// unpacked after a fault, to name the true cause. An endless one still ends soon.
+const DAMAGE_SEARCH_BYTES: u64 = 256 << 20;
+
+/// Like [`map_cases`](crate::map_cases), but the task adds each case to the results of its job,
+/// such as some lines of text. An [`Event::Case`] has the results of many cases in a row, and the
+/// first one's number. The sink can stop the run.
+pub fn collect_cases<R: Results, B>(
     input: Input,
     options: &Options,
-    task: impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory> + Sync,
-    mut sink: impl FnMut(Event<T>) -> ControlFlow<B>,
-) -> Result<ControlFlow<B, Summary>, Error> {
-    collect_cases(
-        input,
-        options,
-        #[inline(always)]
-        |solver, dungeon, values| task(solver, dungeon).map(|value| values.push(value)),
-        |event| match event.into_case() {
-            Ok((first, values)) => (first..)
-                .zip(values.drain(..))
-                .try_for_each(|(number, value)| sink(Event::Case { number, value })),
-            Err(other) => sink(other),
-        },
-    )
-}
-
-/// Like [`map_cases`], but the task appends any number of results for a case, such as the bytes of
-/// a line. An [`Event::Case`] has the results of many cases in a row, and the first one's number.
-pub fn collect_cases<T: Send, B>(
-    input: Input,
-    options: &Options,
-    task: impl Fn(&mut Solver, &Dungeon, &mut Vec<T>) -> Result<(), OutOfMemory> + Sync,
-    mut sink: impl FnMut(Event<&mut Vec<T>>) -> ControlFlow<B>,
+    scratch: &mut Scratch,
+    task: impl Fn(&mut Solver, &Dungeon, &mut R) -> Result<(), OutOfMemory> + Sync,
+    mut sink: impl FnMut(Event<&mut R>) -> ControlFlow<B>,
 ) -> Result<ControlFlow<B, Summary>, Error> {
     let threshold = WORTH_THREADS.min(options.tuning.chunk_bytes);
     let workers = Arc::new(Workers::new(options.threads, threshold));
@@ -51,28 +37,25 @@ pub fn collect_cases<T: Send, B>(
     if !options.tuning.unpacks && opened.is_packed_stream() {
         return Err(Error::Compressed);
     }
-    let mut span = Span::ALL;
-    let mut origin = Origin::BEGINNING;
-    if let Some(shard) = options.shard {
-        let text = opened.seekable().map_err(Error::Unshardable)?;
-        let Some(located) = shard.locate(text, options).map_err(Error::Read)? else {
-            return options.ensure_chosen_among(0).map(|()| Continue(Summary::default()));
-        };
-        span = located;
-        if !options.tuning.counts_earlier_shards {
-            origin = Origin::unknown(span.from);
-        } else if span.from > 0 {
+    let Some(span) = Span::of(&opened, options)? else {
+        return options.ensure_chosen_among(0).map(|()| Continue(Summary::default()));
+    };
+    let origin = match opened.seekable() {
+        _ if options.shard.is_none() => Origin::BEGINNING,
+        _ if !options.tuning.counts_earlier_shards => Origin::unknown(span.from),
+        Ok(text) if span.from > 0 => {
             let progress = |done, total| sink(Event::Progress { done, total });
             match count_before(text, span.from, options, &workers, progress)? {
-                Continue(counted) => origin = counted,
+                Continue(counted) => counted,
                 Break(reason) => return Ok(Break(reason)),
             }
         }
-    }
+        _ => Origin::BEGINNING,
+    };
     let total = opened.seekable().ok().map(|text| span.bytes_of(text.len()));
     let source = opened.into_source(span.from).map_err(Error::Read)?;
     let part = Reading { source, span, origin, total };
-    Ok(part.run(options, &workers, task, sink)?.map_continue(|(summary, _)| summary))
+    Ok(part.run(options, &workers, scratch, task, sink)?.map_continue(|(summary, _)| summary))
 }
 
 /// The cases and lines before the header at `offset`. Their faults are for other shards to report.
@@ -96,7 +79,8 @@ fn count_before<B>(
         Event::Progress { done, total } => progress(done, total),
         _ => Continue(()),
     };
-    Ok(earlier.run(&options, workers, |_, _, _| Ok(()), sink)?.map_continue(|(_, end)| end))
+    let flow = earlier.run(&options, workers, &mut Scratch::default(), |_, _, _| Ok(()), sink)?;
+    Ok(flow.map_continue(|(_, end)| end))
 }
 
 /// A span of text that is about to be read.
@@ -111,19 +95,18 @@ struct Reading {
 
 impl Reading {
     /// Gives the totals, and where the span ended.
-    fn run<T: Send, B>(
+    fn run<R: Results, B>(
         self,
         options: &Options,
         workers: &Workers,
-        task: impl Fn(&mut Solver, &Dungeon, &mut Vec<T>) -> Result<(), OutOfMemory> + Sync,
-        mut sink: impl FnMut(Event<&mut Vec<T>>) -> ControlFlow<B>,
+        scratch: &mut Scratch,
+        task: impl Fn(&mut Solver, &Dungeon, &mut R) -> Result<(), OutOfMemory> + Sync,
+        mut sink: impl FnMut(Event<&mut R>) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B, (Summary, Origin)>, Error> {
         let Self { source, span, origin, total } = self;
-        // Results that own memory, like routes and dungeons, are many times the size of tiny cases.
-        let growth = if std::mem::needs_drop::<T>() { 16 } else { 1 };
-        let options = &options.for_text_of(total.unwrap_or(0), growth);
+        let options = &options.for_text_of(total.unwrap_or(0), R::GROWTH);
         let mut jobs = Jobs::new(source, span, options, workers);
-        let (recycle, spare) = crossbeam_channel::bounded(SPARE_VECTORS);
+        let (recycle, spare) = crossbeam_channel::bounded(SPARE_RESULTS);
         let work = Work { options, task, spare };
         let mut tally = Tally {
             options,
@@ -137,7 +120,7 @@ impl Reading {
             end: None,
         };
         let mut own_scratch = Scratch::default();
-        let deliver = |mut batch: Batch<T>| loop {
+        let deliver = |mut batch: Batch<R>| loop {
             // A worker does not know the numbers of its cases, so it may have solved too many.
             let last = options.chosen().end().saturating_sub(tally.origin.cases());
             if batch.has_cases_after(last)
@@ -149,8 +132,8 @@ impl Reading {
             let Some(rest) = batch.rest() else { return Continue(()) };
             batch = work.read_chunk(&mut own_scratch, rest, u64::MAX);
         };
-        let weighed = jobs.by_ref().map(|job| weigh(job, growth));
-        let flow = workers.run(weighed, |scratch, job| work.run(scratch, job), deliver);
+        let weighed = jobs.by_ref().map(|job| weigh(job, R::GROWTH));
+        let flow = workers.run(weighed, scratch, |scratch, job| work.run(scratch, job), deliver);
 
         match flow {
             Continue(()) | Break(Halt::Done)
@@ -165,12 +148,19 @@ impl Reading {
                 options.ensure_chosen_among(tally.cases())?;
             }
             Break(Halt::Sink(reason)) => return Ok(Break(reason)),
+            Break(Halt::Error(Error::Fault(fault))) if total.is_none() => {
+                let until = fault.place().offset() + DAMAGE_SEARCH_BYTES;
+                jobs.source.verify(jobs.error, until).map_err(Error::Read)?;
+                return Err(Error::Fault(fault));
+            }
             Break(Halt::Error(error)) => return Err(error),
-            // The rest of an archive belongs to later shards.
-            Break(Halt::LastChosen) if span.until.is_some() => {}
-            Break(Halt::LastChosen) => jobs.source.verify(jobs.error).map_err(Error::Read)?,
+            // In an archive of known length, each frame has been verified before it was read.
+            Break(Halt::LastChosen) if total.is_some() => {}
+            Break(Halt::LastChosen) => {
+                jobs.source.verify(jobs.error, u64::MAX).map_err(Error::Read)?;
+            }
             Break(Halt::Done) => {
-                jobs.source.verify(jobs.error).map_err(Error::Read)?;
+                jobs.source.verify(jobs.error, u64::MAX).map_err(Error::Read)?;
                 options.ensure_chosen_among(tally.cases())?;
             }
         }

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use dungeon_core::internal::{ReadEvent, Reader};
 
-use crate::Options;
-use crate::source::Seekable;
+use crate::source::{Opened, Seekable};
+use crate::{Error, Options};
 
-/// The Kth of N equal parts. It parses from and displays as `K/N`, with K from 1.
+/// Part K of a text that is cut into N equal parts. It parses from and displays as `K/N`, with K from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     index: u64,
@@ -47,7 +47,7 @@ impl Shard {
     }
 
     /// The cases whose headers start in this shard, if any do. The first also takes any title.
-    pub(crate) fn locate(self, text: &Seekable, options: &Options) -> io::Result<Option<Span>> {
+    fn locate(self, text: &Seekable, options: &Options) -> io::Result<Option<Span>> {
         let part = self.part_of(text.len());
         let first = very_first_header(text, options)?;
         let header_from = |offset| match first {
@@ -71,7 +71,11 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub(crate) const ALL: Self = Self { from: 0, until: None };
+    /// The text of the shard that the options name, or else all. It is `None` for an empty shard.
+    pub(crate) fn of(text: &Opened, options: &Options) -> Result<Option<Self>, Error> {
+        let Some(shard) = options.shard else { return Ok(Some(Self { from: 0, until: None })) };
+        shard.locate(text.seekable().map_err(Error::Unshardable)?, options).map_err(Error::Read)
+    }
 
     /// Its length, in a text of `len` bytes.
     pub(crate) fn bytes_of(self, len: u64) -> u64 {

@@ -8,6 +8,7 @@ use dungeon_core::Warning;
 use dungeon_core::internal::Origin;
 
 use crate::batch::{Batch, End, Note};
+use crate::results::Results;
 use crate::{Error, Event, Options, Summary};
 
 /// Why no more batches are wanted.
@@ -22,11 +23,11 @@ pub(crate) enum Halt<B> {
 }
 
 /// Gives the batches their true case and line numbers, and passes them to the sink.
-pub(crate) struct Tally<'a, T, B> {
+pub(crate) struct Tally<'a, R, B> {
     pub(crate) options: &'a Options,
-    pub(crate) sink: &'a mut dyn FnMut(Event<&mut Vec<T>>) -> ControlFlow<B>,
-    /// Takes the vectors of results back to the workers.
-    pub(crate) recycle: Sender<Vec<T>>,
+    pub(crate) sink: &'a mut dyn FnMut(Event<&mut R>) -> ControlFlow<B>,
+    /// Takes the results back to the workers.
+    pub(crate) recycle: Sender<R>,
     /// Where the reader of the next batch started.
     pub(crate) origin: Origin,
     /// The offset at which the run began, and the bytes that it has to read if that is known.
@@ -38,8 +39,8 @@ pub(crate) struct Tally<'a, T, B> {
     pub(crate) end: Option<End>,
 }
 
-impl<T, B> Tally<'_, T, B> {
-    pub(crate) fn deliver(&mut self, batch: &mut Batch<T>) -> ControlFlow<Halt<B>> {
+impl<R: Results, B> Tally<'_, R, B> {
+    pub(crate) fn deliver(&mut self, batch: &mut Batch<R>) -> ControlFlow<Halt<B>> {
         self.summary.bytes = batch.offset - self.from;
         for mut part in batch.parts.drain(..) {
             if !part.numbers.is_empty() {
@@ -50,8 +51,6 @@ impl<T, B> Tally<'_, T, B> {
                 self.summary.cases += part.numbers.end - part.numbers.start;
                 self.send(Event::Case { number, value: &mut part.results })?;
                 self.halt_after(self.origin.cases() + part.numbers.end - 1)?;
-            }
-            if part.results.capacity() > 0 {
                 part.results.clear();
                 let _ = self.recycle.try_send(part.results);
             }
@@ -124,7 +123,7 @@ impl<T, B> Tally<'_, T, B> {
         if case == *self.options.chosen().end() { Break(Halt::LastChosen) } else { Continue(()) }
     }
 
-    fn send(&mut self, event: Event<&mut Vec<T>>) -> ControlFlow<Halt<B>> {
+    fn send(&mut self, event: Event<&mut R>) -> ControlFlow<Halt<B>> {
         (self.sink)(event).map_break(Halt::Sink)
     }
 }

@@ -63,7 +63,7 @@ impl Outcomes {
     pub(crate) fn may_give(self, outcome: Outcome) -> bool {
         match outcome {
             Outcome::Any => true,
-            Outcome::Escaped | Outcome::AtLeast(_) => self != Self::Trapped,
+            Outcome::Escaped | Outcome::AtLeast(_) | Outcome::Between(..) => self != Self::Trapped,
             Outcome::Trapped => self != Self::Escaped,
         }
     }

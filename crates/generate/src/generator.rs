@@ -136,6 +136,7 @@ fn has_room_for(outcome: Outcome, size: Size) -> bool {
     match outcome {
         Outcome::Any | Outcome::Escaped => true,
         Outcome::AtLeast(minutes) => minutes < size.cells(),
+        Outcome::Between(least, most) => least.max(1) <= most && least < size.cells(),
         Outcome::Trapped => size.cells() > 2,
     }
 }

@@ -41,6 +41,8 @@ pub enum Outcome {
     AtLeast(u64),
     /// There is no route.
     Trapped,
+    /// There is a route, and the shortest takes from the first to the second number of minutes.
+    Between(u64, u64),
 }
 
 impl Outcome {
@@ -51,6 +53,7 @@ impl Outcome {
             Self::Any => true,
             Self::Escaped => minutes.is_some(),
             Self::AtLeast(least) => minutes >= Some(least),
+            Self::Between(least, most) => minutes.is_some_and(|it| (least..=most).contains(&it)),
             Self::Trapped => minutes.is_none(),
         }
     }
@@ -63,6 +66,7 @@ impl fmt::Display for Outcome {
             Self::Any => f.write_str("has any outcome"),
             Self::Escaped => f.write_str("has a way out"),
             Self::AtLeast(least) => write!(f, "takes at least {least} minutes"),
+            Self::Between(least, most) => write!(f, "takes from {least} to {most} minutes"),
             Self::Trapped => f.write_str("is trapped"),
         }
     }

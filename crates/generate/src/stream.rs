@@ -1,18 +1,18 @@
 //! Generates cases in parallel, in batches, and writes them in order.
 //!
-//! Where the file ends is decided as the batches are written, one case at a time, so neither the
-//! batches nor the threads leave a trace in it.
+//! Where the file ends is decided as the batches are written, and the last of them is made again
+//! up to there. So neither the batches nor the threads leave a trace in the file.
 
-use std::io::Write;
+use std::borrow::Cow;
+use std::io::{self, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, OutOfMemory, Solver};
-use dungeon_engine::internal::{ordered, thread_count};
+use dungeon_core::{AnswerLine, Dungeon, Solver};
+use dungeon_engine::internal::{CaseText, Results, ordered, thread_count};
 
-use crate::{Case, Error, Generator};
+use crate::{Error, Generator};
 
 /// A batch of this much text is still in the processor's cache when it is written.
 const BATCH_BYTES: u64 = 256 << 10;
@@ -27,21 +27,15 @@ const QUEUE_SHORTENING: u64 = 8;
 /// More threads would only wait for the one that writes.
 const MOST_THREADS: usize = 64;
 
-/// A larger case travels as bits, and is turned into text as it is written.
-const LARGEST_TEXT: u64 = 4 << 20;
-
 /// Why a file was not completed.
 #[derive(Debug, thiserror::Error)]
 pub enum StreamError {
     /// A case could not be made.
     #[error(transparent)]
     Generate(#[from] Error),
-    /// A case could not be solved.
-    #[error(transparent)]
-    OutOfMemory(#[from] OutOfMemory),
     /// The cases or the answers could not be written.
     #[error(transparent)]
-    Write(std::io::Error),
+    Write(#[from] io::Error),
 }
 
 /// Which cases of a generator to write.
@@ -49,7 +43,7 @@ pub struct CaseStream<'a> {
     /// What makes them.
     pub generator: &'a Generator,
     /// Their numbers.
-    pub numbers: RangeInclusive<u64>,
+    pub numbers: &'a [RangeInclusive<u64>],
     /// The file ends with the first case that makes it at least this large.
     pub enough_bytes: Option<u64>,
     /// 0 means one for each core.
@@ -58,31 +52,18 @@ pub struct CaseStream<'a> {
 
 #[derive(Default)]
 struct CaseBatch {
-    text: Vec<u8>,
-    /// Stands in for the text. Such a case is alone in its batch.
-    large: Option<Case>,
+    text: CaseText,
     answers: Vec<u8>,
-    /// The bytes of cases and of answers, up to and with each case.
-    ends: Vec<(u64, usize)>,
+    cases: u64,
+    bytes: u64,
     /// What kept the next case from being made. It counts only if the file gets that far.
-    error: Option<StreamError>,
+    error: Option<Error>,
 }
 
 impl CaseStream<'_> {
     /// Writes a complete file, and its answers if there is a place for them. `progress` is told the
     /// cases and the bytes so far.
     pub fn write(
-        &self,
-        output: &mut impl Write,
-        answers: Option<&mut dyn Write>,
-        progress: impl FnMut(u64, u64),
-    ) -> Result<(), StreamError> {
-        self.write_cases(output, answers, progress)?;
-        output.write_all(Dungeon::END_OF_FILE).map_err(StreamError::Write)
-    }
-
-    /// The same without the closing line, so that more cases can follow.
-    pub fn write_cases(
         &self,
         output: &mut impl Write,
         mut answers: Option<&mut dyn Write>,
@@ -92,42 +73,46 @@ impl CaseStream<'_> {
         let spare_texts = Mutex::new(Vec::new());
         let spare_texts = || spare_texts.lock().unwrap_or_else(PoisonError::into_inner);
         let with_answers = answers.is_some();
-        let work = |solver: &mut Solver, numbers| {
+        let make = |solver: &mut Solver, numbers, room| {
             let text = spare_texts().pop().unwrap_or_default();
             let mut batch = CaseBatch { text, ..CaseBatch::default() };
-            batch.error = self.fill(&mut batch, numbers, with_answers.then_some(solver)).err();
+            batch.error =
+                self.fill(&mut batch, numbers, room, with_answers.then_some(solver)).err();
             batch
         };
 
         let mut cases = 0;
         let mut bytes = Dungeon::END_OF_FILE.len() as u64;
-        let mut deliver = |batch: CaseBatch| -> Result<ControlFlow<()>, StreamError> {
-            let is_enough = |text| self.enough_bytes.is_some_and(|enough| bytes + text >= enough);
-            let last = batch.ends.iter().find(|end| is_enough(end.0));
-            let &(text_end, answers_end) = last.or(batch.ends.last()).unwrap_or(&(0, 0));
-            let written = match &batch.large {
-                Some(case) => case.write_to(output),
-                None => output.write_all(&batch.text[..text_end as usize]),
-            };
-            written.map_err(StreamError::Write)?;
+        let mut deliver = |mut batch: CaseBatch, numbers| -> Result<ControlFlow<()>, StreamError> {
+            let room = self.enough_bytes.unwrap_or(u64::MAX).saturating_sub(bytes).max(1);
+            if batch.bytes >= room && batch.cases > 1 {
+                batch = make(&mut Solver::new(), numbers, room);
+            }
+            batch.text.write_to(output)?;
             if let Some(answers) = &mut answers {
-                answers.write_all(&batch.answers[..answers_end]).map_err(StreamError::Write)?;
+                answers.write_all(&batch.answers)?;
             }
-            if last.is_some() {
-                return Ok(Break(()));
-            }
-            cases += batch.ends.len() as u64;
-            bytes += text_end;
+            (cases, bytes) = (cases + batch.cases, bytes + batch.bytes);
             progress(cases, bytes);
+            batch.text.clear();
             spare_texts().push(batch.text);
-            batch.error.map_or(Ok(Continue(())), Err)
+            match batch.error {
+                _ if batch.bytes >= room => Ok(Break(())),
+                Some(error) => Err(error.into()),
+                None => Ok(Continue(())),
+            }
         };
-        let threads = thread_count(self.threads).min(MOST_THREADS);
-        let flow = ordered(threads, self.batches(), work, |batch| match deliver(batch) {
-            Ok(flow) => flow.map_break(Ok),
-            Err(error) => Break(Err(error)),
-        });
-        flow.break_value().unwrap_or(Ok(()))
+        let flow = ordered(
+            thread_count(self.threads).min(MOST_THREADS),
+            self.batches(),
+            |solver, numbers| (make(solver, numbers.clone(), u64::MAX), numbers),
+            |(batch, numbers)| match deliver(batch, numbers) {
+                Ok(flow) => flow.map_break(Ok),
+                Err(error) => Break(Err(error)),
+            },
+        );
+        flow.break_value().transpose()?;
+        Ok(output.write_all(Dungeon::END_OF_FILE)?)
     }
 
     /// The numbers in each batch, and its weight in the pipeline.
@@ -137,34 +122,35 @@ impl CaseStream<'_> {
             None => self.generator.recipe().sizes.largest().text_len().max(LEAST_CASE_BYTES),
         };
         let count = (BATCH_BYTES / case_bytes).max(1);
-        let last = *self.numbers.end();
-        self.numbers.clone().step_by(count as usize).map(move |first| {
-            let count = count.min(last - first + 1);
-            let weight = (count * case_bytes).min(LARGEST_TEXT) * QUEUE_SHORTENING;
-            (first..=first + (count - 1), weight as usize)
+        self.numbers.iter().flat_map(move |numbers| {
+            numbers.clone().step_by(count as usize).map(move |first| {
+                let count = count.min(numbers.end() - first + 1);
+                let weight = (count * case_bytes).min(CaseText::MOST_CELLS) * QUEUE_SHORTENING;
+                (first..=first + (count - 1), weight as usize)
+            })
         })
     }
 
+    /// Adds these cases, up to the first that brings the batch to `room` bytes.
     fn fill(
         &self,
         batch: &mut CaseBatch,
         numbers: RangeInclusive<u64>,
+        room: u64,
         mut solver: Option<&mut Solver>,
-    ) -> Result<(), StreamError> {
-        batch.text.clear();
-        let mut bytes = 0;
+    ) -> Result<(), Error> {
         for number in numbers {
             let case = self.generator.case(number)?;
+            let size = case.size();
             if let Some(solver) = &mut solver {
                 AnswerLine(case.minutes(solver)?).append_to(&mut batch.answers);
             }
-            bytes += case.size().text_len();
-            if bytes > LARGEST_TEXT {
-                batch.large = Some(case);
-            } else {
-                case.write_to(&mut batch.text).map_err(StreamError::Write)?;
+            let pushed = batch.text.push(Cow::Owned(case.into_dungeon()));
+            pushed.map_err(|_| Error::OutOfMemory { size })?;
+            (batch.cases, batch.bytes) = (batch.cases + 1, batch.bytes + size.text_len());
+            if batch.bytes >= room {
+                break;
             }
-            batch.ends.push((bytes, batch.answers.len()));
         }
         Ok(())
     }

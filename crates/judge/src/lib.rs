@@ -48,7 +48,7 @@ pub use verdict::Verdict;
 pub mod internal {
     pub use crate::answers::{StoredAnswers, is_case_file};
     pub use crate::cases::{Amount, Bytes, Cases, answer_text, case_text};
-    pub use crate::check::{BadCase, Check, CheckReport, Shift};
+    pub use crate::check::{BadCase, Check, CheckReport, SecondOpinion, Shift};
     pub use crate::compare::ComparisonRule;
     pub use crate::error::{Error, unless_stopped};
     pub use crate::executor::{Executed, Executor, Job, Processes};

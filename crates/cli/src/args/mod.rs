@@ -3,6 +3,7 @@
 mod solvers;
 mod values;
 
+use anyhow::bail;
 use clap::builder::RangedU64ValueParser;
 use dungeon_core::internal::Rules;
 use dungeon_engine::internal::thread_count;
@@ -71,21 +72,27 @@ pub(crate) struct OutcomeFlags {
     #[arg(long)]
     escaped: bool,
     /// Only cases with no way out
-    #[arg(long, conflicts_with_all = ["escaped", "min_minutes"])]
+    #[arg(long, conflicts_with_all = ["escaped", "min_minutes", "max_minutes"])]
     trapped: bool,
     /// Only cases whose shortest route takes at least N minutes
     #[arg(long, value_name = "N")]
     min_minutes: Option<u64>,
+    /// Only cases with a way out that takes at most N minutes
+    #[arg(long, value_name = "N")]
+    max_minutes: Option<u64>,
 }
 
 impl OutcomeFlags {
-    pub(crate) fn get(self) -> Outcome {
-        match self.min_minutes {
-            Some(minutes) => Outcome::AtLeast(minutes),
+    pub(crate) fn get(self) -> anyhow::Result<Outcome> {
+        let least = self.min_minutes.unwrap_or(1);
+        Ok(match self.max_minutes {
+            Some(most) if most < least.max(1) => bail!("no case takes {least} to {most} minutes"),
+            Some(most) => Outcome::Between(least, most),
+            None if self.min_minutes.is_some() => Outcome::AtLeast(least),
             None if self.escaped => Outcome::Escaped,
             None if self.trapped => Outcome::Trapped,
             None => Outcome::Any,
-        }
+        })
     }
 }
 

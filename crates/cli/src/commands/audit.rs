@@ -1,5 +1,6 @@
 //! `dungeon audit`: what a test set is made of, and which known mistakes it lets through.
 
+use std::io;
 use std::ops::ControlFlow::Continue;
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::Status;
 use crate::args::{MaxCubeSide, Reading};
-use crate::input::{Source, Unterminated};
+use crate::input::{Flow, Sink, Source, Unterminated};
 use crate::output::{print, terminal};
 use crate::report::table::align;
 use crate::report::{self, versioned};
@@ -51,20 +52,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let sources = Source::expand(&args.files)?;
     let mut scan = args.reading.scan();
     scan.unterminated = Unterminated::RefuseEmpty;
-    let mut audit = Audit::new(args.sides.max_side);
+    let audit = Audit::new(args.sides.max_side);
     let examine = audit.examiner();
-    for source in scan.with_progress(&sources) {
-        let mut stored = StoredAnswers::open(source.as_ref());
-        audit.start_file();
-        scan.each_case(source, &examine, |case: Examined| {
-            stored.expect(case.minutes);
-            audit.add(case);
-            Ok(Continue(()))
-        })?;
-        if let (Err(error), true) = (stored.finish(), scan.shows_warnings) {
-            terminal::warn(error);
-        }
-    }
+    let mut auditor = Auditor { audit, stored: None, shows_warnings: scan.shows_warnings };
+    scan.run(
+        &sources,
+        |solver, case, all: &mut Vec<_>| examine(solver, case).map(|it| all.push(it)),
+        &mut auditor,
+    )?;
+    let audit = auditor.audit;
     let report = AuditReport { audit: &audit, sources: &sources };
     print(&if args.json { report::json(&versioned(report.json()))? } else { report.statistics() })?;
     ensure!(
@@ -75,6 +71,37 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         print(&report.mistakes(args.sides.max_side))?;
     }
     Ok(if audit.missed().is_empty() { Status::Success } else { Status::Finding })
+}
+
+struct Auditor {
+    audit: Audit,
+    /// The answers that lie beside the current file.
+    stored: Option<StoredAnswers>,
+    shows_warnings: bool,
+}
+
+impl Sink<Vec<Examined>> for Auditor {
+    fn begin_file(&mut self, source: &Source) -> io::Result<()> {
+        self.stored = self.shows_warnings.then(|| StoredAnswers::open(source.as_ref()));
+        self.audit.start_file();
+        Ok(())
+    }
+
+    fn cases(&mut self, _: u64, cases: &mut Vec<Examined>) -> Flow {
+        for case in cases.drain(..) {
+            self.stored.iter_mut().for_each(|stored| stored.expect(case.minutes));
+            self.audit.add(case);
+        }
+        Ok(Continue(()))
+    }
+
+    fn end_file(&mut self, read: anyhow::Result<()>) -> Flow {
+        read?;
+        if let Some(Err(error)) = self.stored.take().map(StoredAnswers::finish) {
+            terminal::warn(error);
+        }
+        Ok(Continue(()))
+    }
 }
 
 struct AuditReport<'a> {

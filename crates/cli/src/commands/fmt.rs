@@ -1,5 +1,6 @@
 //! `dungeon fmt`: rewrites cases in the canonical form.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::ControlFlow::Continue;
 use std::path::PathBuf;
@@ -7,13 +8,12 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use dungeon_core::{Dungeon, Solver};
 use dungeon_engine::Shard;
+use dungeon_engine::internal::CaseText;
 use dungeon_generate::Outcome;
 
 use crate::Status;
-use crate::args::CaseList;
-use crate::args::{OutcomeFlags, Reading};
-use crate::input::Source;
-use crate::input::{Flow, Sink, Unterminated};
+use crate::args::{CaseList, OutcomeFlags, Reading};
+use crate::input::{Flow, Sink, Source, Unterminated};
 use crate::output::{Output, Outputs};
 
 const EXAMPLES: &str = "\
@@ -21,7 +21,7 @@ Examples:
   dungeon fmt pasted.txt -o clean.in
   dungeon fmt a.in b.in -o both.in
   dungeon fmt --case 5,1000-1009 huge.in.zst
-  dungeon fmt --min-minutes 500 huge.in.zst
+  dungeon fmt --min-minutes 500 --max-minutes 600 huge.in.zst
   dungeon fmt --shard 2/8 huge.in.zst | ./my-solver";
 
 /// Rewrite, join or pick cases, in the canonical form
@@ -47,6 +47,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    let outcome = args.outcome.get()?;
     let sources = Source::expand(&args.files)?;
     ensure!(args.shard.is_none() || sources.len() == 1, "cannot take a shard of several files");
     let mut scan = args.reading.scan();
@@ -58,25 +59,21 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     scan.unterminated = Unterminated::for_output(&output);
     scan.shows_progress &= !output.is_watched();
 
-    let outcome = args.outcome.get();
-    // Cases travel as grids, so the text of a huge one is never held whole.
-    let pick = |solver: &mut Solver, case: &Dungeon, picked: &mut Vec<_>| {
+    let pick = |solver: &mut Solver, case: &Dungeon, picked: &mut CaseText| {
         if outcome == Outcome::Any || outcome.admits(solver.minutes(case)?) {
-            picked.push(case.try_clone()?);
+            picked.push(Cow::Borrowed(case))?;
         }
         Ok(())
     };
-    for source in scan.with_progress(&sources) {
-        scan.run(source, pick, &mut output)?;
-    }
+    scan.run(&sources, pick, &mut output)?;
     output.write_all(Dungeon::END_OF_FILE.as_ref())?;
     output.finish()?;
     Ok(Status::Success)
 }
 
-impl Sink<Dungeon> for Output {
-    fn cases(&mut self, _: u64, cases: &mut Vec<Dungeon>) -> Flow {
-        cases.iter().try_for_each(|case| case.write_to(self))?;
+impl Sink<CaseText> for Output {
+    fn cases(&mut self, _: u64, text: &mut CaseText) -> Flow {
+        text.write_to(self)?;
         Ok(Continue(()))
     }
 

@@ -6,18 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dungeon_core::Dungeon;
 use dungeon_engine::Shard;
-use dungeon_generate::internal::fresh_seed;
-use dungeon_generate::internal::{CaseStream, StreamError};
+use dungeon_generate::internal::{CaseStream, StreamError, fresh_seed};
 use dungeon_generate::{Family, Generator, Recipe, Rock, Sizes};
 
 use crate::Status;
-use crate::args::CaseList;
-use crate::args::{Jobs, OutcomeFlags, byte_size};
-use crate::output::terminal;
-use crate::output::{Output, Outputs, is_closed_pipe};
-use crate::output::{Progress, Unit};
+use crate::args::{CaseList, Jobs, OutcomeFlags, byte_size};
+use crate::output::{Output, Outputs, Progress, Unit, is_closed_pipe, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,12 +78,12 @@ fn family_parser() -> impl TypedValueParser<Value = Family> {
 }
 
 impl Args {
-    fn recipe(&self) -> Recipe {
+    fn recipe(&self) -> Result<Recipe> {
         let mut recipe = Recipe::new(self.family, self.seed.unwrap_or_else(fresh_seed));
         recipe.sizes = self.size;
         recipe.rock = self.rock;
-        recipe.outcome = self.outcome.get();
-        recipe
+        recipe.outcome = self.outcome.get()?;
+        Ok(recipe)
     }
 
     /// The numbers of the cases to write, unless --bytes ends them sooner.
@@ -141,7 +136,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
     if args.list {
         return list();
     }
-    let generator = Generator::new(args.recipe())?;
+    let generator = Generator::new(args.recipe()?)?;
     let numbers = args.numbers(&generator)?;
     let threads = args.jobs.threads();
     let mut outputs = Outputs::without_inputs(threads);
@@ -157,8 +152,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
     }
 
     let enough_bytes = args.bytes.filter(|_| args.case.is_none());
-    let len = |range: &RangeInclusive<u64>| range.end() - (range.start() - 1);
-    let count = numbers.iter().map(len).sum();
+    let count = numbers.iter().map(|range| range.end() - (range.start() - 1)).sum();
     let unit = if enough_bytes.is_some() { Unit::Bytes } else { Unit::Cases };
     let progress = Progress::new(unit, args.quiet || output.is_watched());
     let advance = |cases, bytes| match enough_bytes {
@@ -166,16 +160,8 @@ pub(crate) fn run(args: Args) -> Result<Status> {
         None => progress.update(cases, Some(count)),
     };
     advance(0, 0);
-    let written = numbers.into_iter().try_fold(0, |done, numbers| {
-        let next = done + len(&numbers);
-        let stream = CaseStream { generator: &generator, numbers, enough_bytes, threads };
-        let answers = answers.as_mut().map(|it| it as _);
-        stream
-            .write_cases(&mut output, answers, |cases, bytes| advance(done + cases, bytes))
-            .map(|()| next)
-    });
-    let written =
-        written.and_then(|_| output.write_all(Dungeon::END_OF_FILE).map_err(StreamError::Write));
+    let stream = CaseStream { generator: &generator, numbers: &numbers, enough_bytes, threads };
+    let written = stream.write(&mut output, answers.as_mut().map(|it| it as _), advance);
     let written = written.map_err(|error| match error {
         StreamError::Write(error) => anyhow::Error::from(error),
         error => error.into(),

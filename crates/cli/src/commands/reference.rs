@@ -4,13 +4,12 @@ use std::io::{BufReader, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::AnswerLine;
 use dungeon_judge::reference;
 
 use crate::Status;
 use crate::input::Source;
-use crate::output::Output;
-use crate::output::{Progress, Unit};
+use crate::output::{Output, Progress, Unit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,8 +31,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let input = source.open_raw()?;
     let mut output = Output::stdout();
     let progress = Progress::new(Unit::Bytes, output.is_watched() || source.is_typed());
-    let len = source.path().and_then(|path| path.metadata().ok()).filter(|it| it.is_file());
-    let input = progress.counting(input, len.map(|it| it.len()));
+    let input = progress.counting(input, source.file_len());
     for minutes in reference::answers(BufReader::with_capacity(64 << 10, input)) {
         writeln!(output, "{}", AnswerLine(minutes.with_context(|| source.name())?))?;
     }

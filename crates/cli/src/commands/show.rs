@@ -6,16 +6,13 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, Route};
+use dungeon_core::{AnswerLine, Dungeon, Route};
 use dungeon_draw::internal::Drawing;
 
 use crate::Status;
-use crate::args::CaseList;
-use crate::args::{Reading, case_range};
+use crate::args::{CaseList, Reading, case_range};
 use crate::input::Source;
-use crate::output::Progress;
-use crate::output::{Output, Outputs, print};
+use crate::output::{Output, Outputs, Progress, print};
 use crate::report::table;
 
 const EXAMPLES: &str = "\
@@ -107,7 +104,7 @@ fn draw(
 ) -> Result<()> {
     let mut drawing = Drawing::new(dungeon, route);
     drawing.selection = [args.levels.clone(), args.rows.clone(), args.columns.clone()];
-    let answer = AnswerLine(route.map(|route| route.moves().len() as u64));
+    let answer = AnswerLine(route.map(Route::minutes));
     let title = format!("Case {number}, {}: {answer}", drawing.describe()?);
 
     let text = || -> Result<String> {

@@ -4,6 +4,6 @@ mod scan;
 mod source;
 mod workbench;
 
-pub(crate) use scan::{Flow, Scan, Sink, Unterminated};
+pub(crate) use scan::{Flow, Scan, Sink, Unterminated, as_break};
 pub(crate) use source::Source;
 pub(crate) use workbench::Workbench;

@@ -1,23 +1,38 @@
-//! The one loop over the events of a case file. It shows faults, warnings and progress.
+//! The one loop over the events of case files. It shows faults, warnings and progress.
+//!
+//! A large file is shared among all threads. Small ones would not keep them busy, so each of those
+//! is read ahead by one thread, and its events are kept until its turn comes.
 
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use anyhow::{bail, ensure};
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver};
-use dungeon_engine::internal::collect_cases;
+use dungeon_engine::internal::{Results, Scratch, collect_cases, ordered};
 use dungeon_engine::{Event, Options, Summary};
 
 use super::source::Source;
 use crate::output::{Output, Progress, Unit, terminal};
 
-/// Whether to go on with a file.
+/// The most text in a file that is read ahead, and the most events, since each fault takes memory.
+const SMALL_FILE_BYTES: u64 = 2 << 20;
+const MOST_KEPT_EVENTS: usize = 1000;
+
+/// Opening a file takes as long as solving this much text.
+const OPENING_BYTES: usize = 16 << 10;
+
+/// Whether to go on.
 pub(crate) type Flow = anyhow::Result<ControlFlow<()>>;
 
-/// What a command does with a file, in the order of its cases.
-pub(crate) trait Sink<T> {
-    /// Takes the results of some sound cases in a row. The first of them has this number.
-    fn cases(&mut self, first: u64, results: &mut Vec<T>) -> Flow;
+/// What a command does with its files, in the order of their cases.
+pub(crate) trait Sink<R> {
+    fn begin_file(&mut self, _: &Source) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Takes the results of some sound cases in a row. The first of them has this number. A break
+    /// ends the file.
+    fn cases(&mut self, first: u64, results: &mut R) -> Flow;
 
     /// Takes a faulty case under `keep_going`, after it has been reported.
     fn invalid(&mut self, _: &Fault) -> Flow {
@@ -29,12 +44,14 @@ pub(crate) trait Sink<T> {
         Ok(())
     }
 
-    /// Learns how many bytes of text have been read so far.
-    fn advance(&mut self, _bytes: u64) {}
+    /// Takes the error that has ended a file, if any. A break leaves out the later files.
+    fn end_file(&mut self, read: anyhow::Result<()>) -> Flow {
+        read.map(Continue)
+    }
 }
 
 /// A function takes one result at a time.
-impl<T, F: FnMut(T) -> Flow> Sink<T> for F {
+impl<T, F: FnMut(T) -> Flow> Sink<Vec<T>> for F {
     fn cases(&mut self, _: u64, results: &mut Vec<T>) -> Flow {
         for result in results.drain(..) {
             if self(result)?.is_break() {
@@ -43,6 +60,12 @@ impl<T, F: FnMut(T) -> Flow> Sink<T> for F {
         }
         Ok(Continue(()))
     }
+}
+
+/// All that came of reading a small file.
+struct Recording<R> {
+    events: Vec<Event<R>>,
+    summary: Summary,
 }
 
 /// Which inputs without a `0 0 0` are refused, beyond the warning that all of them get.
@@ -117,41 +140,96 @@ impl Scan {
         task: impl Fn(&mut Solver, &Dungeon) -> Result<T, OutOfMemory> + Sync,
         mut each: impl FnMut(T) -> Flow,
     ) -> anyhow::Result<()> {
-        self.run(source, |solver, case, all| task(solver, case).map(|it| all.push(it)), &mut each)
+        let push =
+            |solver: &mut _, case: &_, all: &mut Vec<T>| task(solver, case).map(|it| all.push(it));
+        self.run(std::slice::from_ref(source), push, &mut each).map(drop)
     }
 
-    /// Has `task` append the results of each case in parallel, and hands them to the sink.
-    pub(crate) fn run<T: Send>(
+    /// Has `task` add each case to some results in parallel, and hands those to the sink. Returns
+    /// the bytes of text that were read.
+    pub(crate) fn run<R: Results>(
         &self,
-        source: &Source,
-        task: impl Fn(&mut Solver, &Dungeon, &mut Vec<T>) -> Result<(), OutOfMemory> + Sync,
-        sink: &mut impl Sink<T>,
-    ) -> anyhow::Result<()> {
-        let input = source.open()?;
-        let progress = Progress::new(Unit::Bytes, !self.shows_progress || source.is_typed());
-        let flow = collect_cases(input, &self.options, task, |event| {
-            match self.handle(event, source, sink, &progress) {
-                Ok(flow) => flow.map_break(Ok),
-                Err(error) => Break(Err(error)),
+        sources: &[Source],
+        task: impl Fn(&mut Solver, &Dungeon, &mut R) -> Result<(), OutOfMemory> + Sync,
+        sink: &mut impl Sink<R>,
+    ) -> anyhow::Result<u64> {
+        let jobs = sources.iter().map(|source| match source.file_len() {
+            Some(len @ ..=SMALL_FILE_BYTES) if sources.len() > 1 => {
+                (Some(source), len as usize + OPENING_BYTES)
             }
+            _ => (None, 0),
         });
-        match flow.map_err(|error| source.error(error))? {
-            Continue(summary) => {
-                sink.advance(summary.bytes);
-                self.unterminated.check(source, summary)?;
-            }
-            Break(outcome) => outcome?,
-        }
-        Ok(())
+        let read_ahead = |scratch: &mut _, small: Option<_>| self.record(small?, scratch, &task);
+        let (mut in_turn, mut bytes) = (self.with_progress(sources), 0);
+        let flow = ordered(self.options.threads, jobs, read_ahead, |recording| {
+            let source = in_turn.next().expect("a source for each job");
+            let read = self.read(source, recording, &task, sink, &mut bytes);
+            as_break(sink.end_file(read))
+        });
+        flow.break_value().transpose().map(|_| bytes)
     }
 
-    fn handle<T>(
+    /// Reads a file on this thread. One that fails, or proves too large, is left for its turn.
+    fn record<R: Results>(
         &self,
-        event: Event<&mut Vec<T>>,
         source: &Source,
-        sink: &mut impl Sink<T>,
-        progress: &Progress,
-    ) -> Flow {
+        scratch: &mut Scratch,
+        task: impl Fn(&mut Solver, &Dungeon, &mut R) -> Result<(), OutOfMemory> + Sync,
+    ) -> Option<Recording<R>> {
+        let mut options = self.options.clone();
+        options.threads = 1;
+        let mut events = Vec::new();
+        let flow = collect_cases(source.open().ok()?, &options, scratch, task, |event| {
+            match event {
+                Event::Progress { done, .. } if done > SMALL_FILE_BYTES => return Break(()),
+                _ if events.len() == MOST_KEPT_EVENTS => return Break(()),
+                event => events.push(event.map(std::mem::take)),
+            }
+            Continue(())
+        });
+        Some(Recording { summary: flow.ok()?.continue_value()?, events })
+    }
+
+    /// Gives the sink the events of one file, and adds the text that was read to `bytes`.
+    fn read<R: Results>(
+        &self,
+        source: &Source,
+        recording: Option<Recording<R>>,
+        task: impl Fn(&mut Solver, &Dungeon, &mut R) -> Result<(), OutOfMemory> + Sync,
+        sink: &mut impl Sink<R>,
+        bytes: &mut u64,
+    ) -> anyhow::Result<()> {
+        sink.begin_file(source)?;
+        let is_quiet = !self.shows_progress || source.is_typed() || recording.is_some();
+        let (progress, earlier) = (Progress::new(Unit::Bytes, is_quiet), *bytes);
+        let mut handle = |event: Event<&mut R>| {
+            if let Event::Progress { done, total } = event {
+                *bytes = earlier + done;
+                progress.update(done, total);
+            }
+            as_break(self.handle(event, source, sink))
+        };
+        let flow = match recording {
+            Some(Recording { events, summary }) => {
+                let mut held = None;
+                let replay = |event: Event<R>| handle(event.map(|results| held.insert(results)));
+                events.into_iter().try_for_each(replay).map_continue(|()| summary)
+            }
+            None => {
+                collect_cases(source.open()?, &self.options, &mut Scratch::default(), task, handle)
+                    .map_err(|error| source.error(error))?
+            }
+        };
+        match flow {
+            Continue(summary) => {
+                *bytes = earlier + summary.bytes;
+                self.unterminated.check(source, summary)
+            }
+            Break(outcome) => outcome,
+        }
+    }
+
+    fn handle<R>(&self, event: Event<&mut R>, source: &Source, sink: &mut impl Sink<R>) -> Flow {
         match event {
             Event::Case { number, value } => return sink.cases(number, value),
             Event::Invalid(fault) => {
@@ -169,13 +247,14 @@ impl Scan {
                 sink.write_out()?;
                 terminal::warn(format_args!("{}: {warning}", source.name()));
             }
-            Event::Progress { done, total } => {
-                sink.advance(done);
-                progress.update(done, total);
-            }
             Event::Waiting => sink.write_out()?,
             _ => {}
         }
         Ok(Continue(()))
     }
+}
+
+/// An error stops the engine as a break does, and comes out with it.
+pub(crate) fn as_break(flow: Flow) -> ControlFlow<anyhow::Result<()>> {
+    flow.map_or_else(|error| Break(Err(error)), |flow| flow.map_break(Ok))
 }

@@ -57,6 +57,11 @@ impl Source {
         !self.path().map_or_else(|| Handle::stdin().is_ok_and(is_file), Path::is_file)
     }
 
+    /// Its length, if it is a named file that anyone can read again.
+    pub(crate) fn file_len(&self) -> Option<u64> {
+        self.path()?.metadata().ok().filter(|it| it.is_file()).map(|it| it.len())
+    }
+
     pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -135,9 +140,9 @@ fn case_files_below(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).sort_by(order).into_iter();
     let mut files = Vec::new();
     for entry in entries.filter_entry(|entry| !is_passed_over(entry)) {
-        let path = entry.with_context(|| format!("cannot read {}", folder.display()))?.into_path();
-        if is_case_file(&path) && !path.is_dir() {
-            files.push(path);
+        let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
+        if is_case_file(entry.path()) && (entry.file_type().is_file() || !entry.path().is_dir()) {
+            files.push(entry.into_path());
         }
     }
     ensure!(!files.is_empty(), "there is no *.in file in {}", folder.display());

@@ -54,7 +54,7 @@ WA (wrong answer) in case 2
 fn a_bad_answer_file_is_the_checkers_own_failure() {
     for (answers, cause) in [
         (WRONG, "ans is wrong in case 2"),
-        (MISWORDED, "ans: line 1: expected an answer"),
+        (MISWORDED, "ans is wrong in case 1: it says `Escaped in 2 minutes.`"),
         ("", "ans has no answer for case 1"),
         (&RIGHT.repeat(2), "ans has more answers than the 2 cases"),
     ] {
@@ -241,4 +241,62 @@ fn only_white_space_is_called_a_trailing_space() {
     let report = |end: &str| check("--exact in out", &RIGHT.replace('!', end), "").0.stdout;
     assert!(report("!  ").contains("^ a trailing space\n"));
     assert!(report("! (3 ms)").contains("^ extra text\n"));
+}
+
+#[test]
+fn the_reference_gives_a_second_opinion_on_files_archives_pipes_and_shards() {
+    let folder = TempDir::new().unwrap();
+    let run = |line: &str| dungeon_in(&folder, &line.split(' ').collect::<Vec<_>>());
+    // Some of these cases are longer than the stretches that the text is cut into.
+    for name in ["set.in", "set.in.gz", "set.in.zst"] {
+        run(&format!("gen --size 1-90x1-90x1-90 --cases 30 --seed 1 -o {name} --answers ans"));
+        for jobs in [1, 3] {
+            let ran = run(&format!("check --reference -j {jobs} {name} ans"));
+            assert_eq!((ran.status, &*ran.stdout), (0, "AC (accepted): 30 cases\n"), "{ran:?}");
+        }
+    }
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let crlf = read("set.in").replace('\n', "\r\n");
+    let piped = feed(command(&["check", "--reference", "-", "ans"]).current_dir(&folder), crlf);
+    assert_eq!(piped.stdout, "AC (accepted): 30 cases\n", "{piped:?}");
+    for shard in ["1/3", "2/3", "3/3", "500/1000"] {
+        run(&format!("--shard {shard} set.in -o part"));
+        let [plain, second] = ["check", "check --reference"]
+            .map(|check| run(&format!("{check} --shard {shard} set.in.zst part")));
+        assert!(second.status == 0 && second == plain, "{second:?}");
+    }
+
+    let mut answers: Vec<_> = read("ans").lines().map(|line| format!("{line}\n")).collect();
+    answers[22] = "Escaped in 999999 minute(s).\n".into();
+    fs::write(folder.path().join("out"), answers.concat()).unwrap();
+    for flags in ["--all", "--json", "--exact"] {
+        let second = run(&format!("check --reference {flags} set.in.gz out"));
+        assert_eq!(second.status, 1);
+        assert_eq!(second, run(&format!("check {flags} set.in.gz out")));
+    }
+}
+
+#[test]
+fn the_reference_refuses_what_only_the_fast_reader_takes() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("out"), RIGHT).unwrap();
+    let check = |flags: &[&str], input: &str| {
+        let args = [&["check", "--reference", "-", "out"], flags].concat();
+        feed(command(&args).current_dir(&folder), input)
+    };
+    for (input, case) in [
+        (format!("A title\n{INPUT}"), 1),
+        (INPUT.replace("S#E", "s#e"), 2),
+        (INPUT.replace("S#E", "S # E"), 2),
+        (INPUT.replace("S#E", &".".repeat(9 << 20)), 2),
+        (INPUT.replace("0 0 0\n", ""), 3),
+        (INPUT.repeat(2), 3),
+    ] {
+        let ran = check(&[], &input);
+        assert!(ran.status == 2 && ran.stdout.is_empty(), "{ran:?}");
+        assert!(ran.stderr.starts_with(&format!("error: <stdin>: case {case}: ")), "{ran:?}");
+        assert!(ran.stderr.contains("'dungeon fmt'"), "{ran:?}");
+    }
+    assert!(check(&["--max-cells", "2"], INPUT).stderr.contains("more than 2 cells"));
+    assert!(check(&[], "0 0 0\n").stderr.contains("nothing was checked"));
 }

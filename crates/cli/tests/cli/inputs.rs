@@ -146,6 +146,26 @@ fn the_wrong_kind_of_file_is_refused_and_an_empty_one_is_not() {
 }
 
 #[test]
+fn text_without_a_case_is_refused_even_if_a_line_would_end_a_file() {
+    for (text, line) in [
+        ("START 2\nOO\nXO\n0 0 0\n1 1 1\nEND\n", 4),
+        ("A title\n0 0 0\n", 2),
+        ("0 0 0\n1 1 1\nEND\n", 2),
+    ] {
+        for args in [&[][..], &["fmt"], &["--keep-going"]] {
+            let ran = dungeon(args, text);
+            let error =
+                format!("error: <stdin>: line {line}, column 1, case 1: there is text, but");
+            assert!(ran.status == 2 && ran.stderr.starts_with(&error), "{args:?}: {ran:?}");
+        }
+        assert!(dungeon_core::parse(text).is_err());
+    }
+    for text in ["0 0 0\n", "\u{feff}\r\n 0 0 0 \r\n\r\n\x1a"] {
+        assert_eq!(dungeon(&[], text), Ran { status: 0, stdout: "".into(), stderr: "".into() });
+    }
+}
+
+#[test]
 fn only_the_canonical_form_is_valid() {
     for path in ["accept", "warn", "refuse"].into_iter().flat_map(inputs) {
         let ran = both_ways(&["validate"], &path);

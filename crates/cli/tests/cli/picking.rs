@@ -41,6 +41,68 @@ fn fmt_picks_cases_by_their_answers() {
     assert_eq!(printed("fmt --trapped", &set), file(&[trapped]));
     assert_eq!(printed("fmt --min-minutes 2", &set), file(&[long]));
     assert_eq!(printed("fmt --min-minutes 2 --case 1-2", &set), file(&[]));
+    assert_eq!(printed("fmt --max-minutes 1", &set), file(&[short]));
+    assert_eq!(printed("fmt --min-minutes 2 --max-minutes 2", &set), file(&[long]));
+    for flags in ["--min-minutes 3 --max-minutes 2", "--max-minutes 0", "--trapped --max-minutes 5"]
+    {
+        for command in ["fmt", "gen"] {
+            let line = format!("{command} {flags}");
+            let ran = dungeon(&line.split(' ').collect::<Vec<_>>(), &set);
+            assert!(ran.status == 2 && ran.stdout.is_empty(), "{line}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn gen_draws_cases_between_two_numbers_of_minutes() {
+    let set = printed("gen --seed 1 --cases 60 --min-minutes 7 --max-minutes 9", "");
+    let answers = printed("solve", &set);
+    let counts = [7, 8, 9].map(|minutes| answers.matches(&format!(" in {minutes} ")).count());
+    assert!(counts.iter().sum::<usize>() == 60 && !counts.contains(&0), "{answers}");
+}
+
+#[test]
+fn fmt_keeps_huge_cases_in_their_places() {
+    let small = printed("gen --seed 1 --cases 3", "").replace("0 0 0\n", "");
+    let huge = printed("gen --seed 1 open --size 2x3x700000", "").replace("0 0 0\n", "");
+    let set = format!("{small}{huge}{small}{huge}0 0 0\n");
+    assert!(printed("fmt", &set) == set);
+}
+
+#[test]
+fn many_files_give_what_they_give_one_by_one_on_any_threads() {
+    let folder = TempDir::new().unwrap();
+    let names: Vec<_> = (1..=40).map(|number| format!("{number}.in")).collect();
+    for (seed, name) in (1..).zip(&names) {
+        // File 20 is too large to be read ahead.
+        let cases = if seed == 20 { 900 } else { 5 };
+        let set = printed(&format!("gen --seed {seed} --cases {cases}"), "");
+        let text = match seed % 9 {
+            4 => set.replace("0 0 0\n", ""),
+            7 => set.replacen('S', "?", 2),
+            8 => format!("A title\n{set}"),
+            _ => set,
+        };
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    // This one proves too large only when it is unpacked.
+    dungeon_in(&folder, &["gen", "open", "--seed", "1", "--cases", "900", "-o", "big.gz"]);
+    fs::rename(folder.path().join("big.gz"), folder.path().join("30.in")).unwrap();
+    for (command, files_read) in
+        [(&["--keep-going", "--format", "jsonl"][..], 40), (&["validate"], 40), (&["--route"], 7)]
+    {
+        let alone = names[..files_read].iter().map(|name| {
+            let ran = dungeon_in(&folder, &[command, &[name]].concat());
+            [ran.stdout, ran.stderr]
+        });
+        let expected: (String, String) = alone.map(Into::into).unzip::<String, String, _, _>();
+        for jobs in ["1", "2", "5"] {
+            let names = names.iter().map(String::as_str);
+            let args: Vec<_> = command.iter().copied().chain(["-j", jobs]).chain(names).collect();
+            let ran = dungeon_in(&folder, &args);
+            assert!(ran.status != 0 && (ran.stdout, ran.stderr) == expected, "{args:?}");
+        }
+    }
 }
 
 #[test]

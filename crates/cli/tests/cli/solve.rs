@@ -90,6 +90,11 @@ fn stats_limits_and_missing_cases() {
         )),
         "{stats}"
     );
+    for flags in [&["--route"][..], &["--format", "jsonl"], &["--format", "csv", "--route"]] {
+        let faulty = CASES.replace("0 0 0", "1 1 2\nS.\n\n0 0 0");
+        let stats = dungeon(&[flags, &["--stats", "--keep-going"]].concat(), faulty).stderr;
+        assert!(stats.contains("cases: 4\nescaped: 2\ntrapped: 1\ninvalid: 1\n"), "{stats}");
+    }
     assert_eq!(
         [
             dungeon(&["--max-cells", "8"], CASES).status,
@@ -164,6 +169,8 @@ fn the_instruction_set_can_be_capped_and_is_named() {
     for name in InstructionSet::all().into_iter().map(InstructionSet::name) {
         let ran = run(name);
         assert_eq!(ran.stdout, ANSWERS);
+        let wide = format!("1 1 75\nS{}.E\n\n0 0 0\n", "#..#.#".repeat(12));
+        assert_eq!(feed(command(&["fmt"]).env("DUNGEON_SIMD", name), &wide).stdout, wide);
         assert!(ran.stderr.ends_with(&format!("instructions: {name}\n")), "{ran:?}");
     }
     let absent = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };

@@ -17,6 +17,11 @@ impl Route {
         &self.moves
     }
 
+    /// How long it takes.
+    pub fn minutes(&self) -> u64 {
+        self.moves.len() as u64
+    }
+
     /// Walks from the eastern end, always by the first move to a cell that is a minute nearer the
     /// western. `is_at` is asked about open neighbours, as the view places them.
     pub(super) fn descend(

@@ -1,6 +1,9 @@
 //! The judges' wording of an answer, in both directions.
 
 use std::fmt;
+use std::sync::LazyLock;
+
+use crate::bits;
 
 const BEFORE: &str = "Escaped in ";
 const AFTER: &str = " minute(s).";
@@ -8,8 +11,26 @@ const TRAPPED: &str = "Trapped!";
 
 /// The minutes of a case, or `None` if it is trapped. It displays as the judges word it, without
 /// a line end.
+///
+/// ```
+/// use dungeon_core::AnswerLine;
+///
+/// assert_eq!(AnswerLine(Some(11)).to_string(), "Escaped in 11 minute(s).");
+/// assert_eq!(AnswerLine::parse(b"Trapped!"), Some(AnswerLine(None)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AnswerLine(pub Option<u64>);
+
+/// The line of a trapped case, and then those for few minutes. Each is padded to one width and has
+/// its length, so that it is copied without a branch.
+static LINES: LazyLock<[([u8; 31], u8); 256]> = LazyLock::new(|| {
+    std::array::from_fn(|index| {
+        let line = format!("{}\n", AnswerLine((index as u64).checked_sub(1)));
+        let mut padded = [0; 31];
+        padded[..line.len()].copy_from_slice(line.as_bytes());
+        (padded, bits::low_byte(line.len() as u64))
+    })
+});
 
 impl AnswerLine {
     /// Reads a line without its end.
@@ -22,18 +43,17 @@ impl AnswerLine {
         Some(Self(Some(minutes)))
     }
 
-    /// Appends the line with its end, several times as fast as formatting it.
-    #[inline]
+    /// Appends the line with its end, many times as fast as formatting it.
+    #[doc(hidden)]
+    #[inline(always)]
     pub fn append_to(self, text: &mut Vec<u8>) {
-        match self.0 {
-            Some(minutes) => {
-                text.extend_from_slice(BEFORE.as_bytes());
-                text.extend_from_slice(itoa::Buffer::new().format(minutes).as_bytes());
-                text.extend_from_slice(AFTER.as_bytes());
-            }
-            None => text.extend_from_slice(TRAPPED.as_bytes()),
-        }
-        text.push(b'\n');
+        let index = self.0.map_or(0, |minutes| minutes.min(255) + 1);
+        let Some((padded, len)) = LINES.get(bits::to_usize(index)) else {
+            return text.extend_from_slice(format!("{self}\n").as_bytes());
+        };
+        let end = text.len() + usize::from(*len);
+        text.extend_from_slice(padded);
+        text.truncate(end);
     }
 }
 

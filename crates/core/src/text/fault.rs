@@ -67,6 +67,8 @@ pub(super) enum Problem {
     TitleForHeader(Place),
     #[error("expected a header 'L R C', but the text has none; is this the right file?")]
     NoHeader,
+    #[error("there is text, but no case before the closing '0 0 0'; is this the right file?")]
+    NoCase,
     #[error("expected a header 'L R C', found {0}")]
     NotAHeader(Found),
     #[error("expected the number of {0}, found {1}; a header is three numbers, 'L R C'")]

@@ -28,9 +28,13 @@ impl Window<'_> {
     ///
     /// A sound case has a byte for each cell, so that much text need not be searched.
     pub fn last_header_after(&self, header: u64) -> Option<u64> {
-        let size = read_header(&self.text[self.index(header)..], Form::Tolerant);
-        let cells = size.map_or(1, |(size, _)| size.cells());
+        let cells = self.cells_at(header).unwrap_or(1);
         self.headers(header + cells.min(self.end as u64 + 1)).next_back()
+    }
+
+    /// The cells that the header at this offset promises, if it is plainly written.
+    pub fn cells_at(&self, header: u64) -> Option<u64> {
+        read_header(&self.text[self.index(header)..], Form::Tolerant).map(|(size, _)| size.cells())
     }
 
     fn headers(&self, from: u64) -> impl DoubleEndedIterator<Item = u64> {

@@ -5,26 +5,19 @@
 
 use std::{fmt, io};
 
+use fearless_simd::{mask8x32, prelude::*, u8x32};
+
+use crate::vectors::{Machine, vectorised};
 use crate::{Dungeon, OutOfMemory, Size, bits};
 
 /// The cells spelt in one step.
 const STEP: usize = 32;
 
-/// The text is handed over in pieces of about this many bytes.
-const PIECE_BYTES: usize = 2048;
+/// A step may write over so many bytes after the text.
+const SPARE: usize = 2 * STEP;
 
-/// The text of each pattern of eight cells.
-static SPELLINGS: [[u8; 8]; 256] = {
-    let mut spellings = [[b'#'; 8]; 256];
-    let mut cell = 0;
-    while cell < 256 * 8 {
-        if (cell / 8) >> (cell % 8) & 1 == 1 {
-            spellings[cell / 8][cell % 8] = b'.';
-        }
-        cell += 1;
-    }
-    spellings
-};
+/// Text that is not kept is handed over in pieces of about this many bytes.
+const PIECE_BYTES: usize = 2048;
 
 impl Dungeon {
     /// The line that ends a file.
@@ -34,66 +27,84 @@ impl Dungeon {
     /// Writes this case in the canonical form: the header, and the levels with an empty line after
     /// each. It writes no `0 0 0`, and never holds more than a few kilobytes of the text.
     pub fn write_to(&self, out: &mut impl io::Write) -> io::Result<()> {
-        self.spell::<true, _>(|piece| out.write_all(piece))
+        self.spell::<true, _>(&mut [0; PIECE_BYTES], |piece| out.write_all(piece))
+    }
+
+    /// Appends the same text.
+    #[doc(hidden)]
+    #[inline]
+    pub fn append_to(&self, text: &mut Vec<u8>) -> Result<(), OutOfMemory> {
+        self.spell_after::<true>(text, self.size().text_len())
     }
 
     /// A byte for each cell: what [`Dungeon::from_cells`] takes.
     #[doc(hidden)]
     pub fn cells(&self) -> Result<Vec<u8>, OutOfMemory> {
         let mut cells = Vec::new();
-        cells.try_reserve_exact(bits::to_usize(self.size().cells()))?;
-        self.spell::<false, _>(|piece| {
-            cells.extend_from_slice(piece);
-            Ok::<_, OutOfMemory>(())
-        })?;
-        Ok(cells)
+        self.spell_after::<false>(&mut cells, self.size().cells()).map(|()| cells)
     }
 
-    /// Emits the cells, with the header and the line ends if `AS_LINES` is set.
+    /// Appends the text, which has `len` bytes, as one piece.
+    fn spell_after<const AS_LINES: bool>(
+        &self,
+        text: &mut Vec<u8>,
+        len: u64,
+    ) -> Result<(), OutOfMemory> {
+        let (start, len) = (text.len(), bits::to_usize(len));
+        text.try_reserve(len + SPARE)?;
+        text.resize(start + len + SPARE, 0);
+        self.spell::<AS_LINES, OutOfMemory>(&mut text[start..], |_| Ok(()))?;
+        text.truncate(start + len);
+        Ok(())
+    }
+
+    /// Spells the cells into `piece`, with the header and the line ends if `AS_LINES` is set. It
+    /// emits the text and begins again whenever that is full, and emits the rest.
     fn spell<const AS_LINES: bool, E>(
         &self,
+        piece: &mut [u8],
         mut emit: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let size = self.size();
-        let layout = self.grid.layout;
-        let grid = &*self.grid.bits;
-        let mut piece = [0; PIECE_BYTES + 2 * STEP];
-        let mut len = if AS_LINES { write_header(size, &mut piece) } else { 0 };
-        for level in 0..size.levels {
-            for row in 0..size.rows {
-                let mut index = level * layout.level + row * layout.row;
-                let row_end = index + size.columns;
-                while index < row_end {
-                    if len >= PIECE_BYTES {
-                        emit(&piece[..len])?;
-                        len = 0;
+        let (size, layout, grid) = (self.size(), self.grid.layout, &*self.grid.bits);
+        let ends = [(self.start, b'S'), (self.exit, b'E')];
+        vectorised!(Machine::default(), simd => {
+            let mut len = if AS_LINES { write_header(size, piece) } else { 0 };
+            for level in 0..size.levels {
+                for row in 0..size.rows {
+                    let mut index = level * layout.level + row * layout.row;
+                    let row_end = index + size.columns;
+                    while index < row_end {
+                        if len + SPARE > piece.len() {
+                            emit(&piece[..len])?;
+                            len = 0;
+                        }
+                        let step = &mut piece[len..len + SPARE];
+                        let is_open = mask8x32::from_bitmask(simd, bits::field(grid, index, STEP));
+                        let cells = is_open.select(u8x32::splat(simd, b'.'), u8x32::splat(simd, b'#'));
+                        cells.store_slice(&mut step[..STEP]);
+                        // An end that lies outside this step goes to a spare byte, without a branch.
+                        for (end, letter) in ends {
+                            step[end.wrapping_sub(index).min(STEP)] = letter;
+                        }
+                        // The next step overwrites these, unless the row or the level has ended.
+                        let count = STEP.min(row_end - index);
+                        step[count..count + 2].copy_from_slice(b"\n\n");
+                        index += count;
+                        len += count;
                     }
-                    let open = bits::field(grid, index, STEP).to_le_bytes();
-                    let cells = &mut piece[len..len + STEP];
-                    for (eight, pattern) in cells.as_chunks_mut().0.iter_mut().zip(open) {
-                        *eight = SPELLINGS[usize::from(pattern)];
-                    }
-                    // An end that lies outside this step goes to a spare byte, without a branch.
-                    let step = &mut piece[len..=len + STEP];
-                    step[self.start.wrapping_sub(index).min(STEP)] = b'S';
-                    step[self.exit.wrapping_sub(index).min(STEP)] = b'E';
-                    let count = STEP.min(row_end - index);
-                    index += count;
-                    len += count;
+                    len += usize::from(AS_LINES);
                 }
-                piece[len] = b'\n';
                 len += usize::from(AS_LINES);
             }
-            piece[len] = b'\n';
-            len += usize::from(AS_LINES);
-        }
-        emit(&piece[..len])
+            emit(&piece[..len])
+        })
     }
 }
 
 impl fmt::Display for Dungeon {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.spell::<true, _>(|piece| f.write_str(str::from_utf8(piece).map_err(|_| fmt::Error)?))
+        let emit = |piece: &[u8]| f.write_str(str::from_utf8(piece).map_err(|_| fmt::Error)?);
+        self.spell::<true, _>(&mut [0; PIECE_BYTES], emit)
     }
 }
 

@@ -9,6 +9,9 @@ use crate::archive::ZstdStream;
 
 type Reader = Box<dyn Read + Send>;
 
+const UNVERIFIED: &str =
+    "its checksum follows its text, so the cases and answers before this error may be wrong";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
     Plain,
@@ -99,13 +102,13 @@ impl Read for Unpacker {
             }
             // Such a window could take gigabytes, whatever the limit on cells.
             let from_zstd = error.get_ref().and_then(|it| it.downcast_ref::<zstd::Error>());
-            let cause = if from_zstd.is_some_and(|it| it.is(WINDOW_TOO_LARGE)) {
+            let message = if from_zstd.is_some_and(|it| it.is(WINDOW_TOO_LARGE)) {
                 "needs a window above 128 MiB; unpack it with 'zstd -d --long=31'".to_owned()
             } else {
                 let place = packed.get_ref().bytes - packed.buffer().len() as u64;
-                format!("is corrupt or cut off near byte {place}")
+                format!("is corrupt or cut off near byte {place} ({error}); {UNVERIFIED}")
             };
-            io::Error::new(error.kind(), format!("the {name} archive {cause}: {error}"))
+            io::Error::new(error.kind(), format!("the {name} archive {message}"))
         })
     }
 }

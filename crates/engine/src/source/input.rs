@@ -16,7 +16,7 @@ use crate::archive::SeekableArchive;
 use crate::pipeline::Workers;
 
 /// A file this small is read sooner than it is mapped.
-const WORTH_MAPPING: u64 = 64 << 10;
+const WORTH_MAPPING: u64 = 256 << 10;
 
 /// A text of cases, plain or compressed.
 pub struct Input(Kind);
@@ -102,9 +102,11 @@ impl Opened {
             return Self::encoded([file.try_clone()?, file], skip, encoding, options, workers);
         }
         let len = metadata.len().saturating_sub(skip);
-        let is_worth_it =
-            options.map_files && len >= WORTH_MAPPING.min(options.tuning.chunk_bytes as u64);
-        Ok(Self::Seekable(match is_worth_it.then(|| Mapping::new(&file, skip)) {
+        if len < WORTH_MAPPING.min(options.tuning.chunk_bytes as u64) {
+            file.read_to_end(&mut head)?;
+            return Ok(Self::Seekable(Seekable::Whole(Bytes::Owned(Arc::new(head)))));
+        }
+        Ok(Self::Seekable(match options.map_files.then(|| Mapping::new(&file, skip)) {
             Some(Ok(mapping)) => Seekable::Whole(Bytes::Mapped(Arc::new(mapping))),
             _ => Seekable::File { file, skip, len },
         }))

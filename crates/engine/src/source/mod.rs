@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use decode::unpack;
 use dungeon_core::internal::Window;
 pub use input::Input;
-pub(crate) use input::Seekable;
+pub(crate) use input::{Opened, Seekable};
 use mapping::Mapping;
 use readiness::Readiness;
 use stream::Stream;
@@ -61,6 +61,10 @@ impl Piece {
             end: self.end,
             is_last: self.is_last,
         }
+    }
+
+    pub(crate) fn text(&self, range: Range<u64>) -> &[u8] {
+        &self.bytes.as_slice()[self.index(range.start)..self.index(range.end)]
     }
 
     fn index(&self, offset: u64) -> usize {
@@ -141,12 +145,13 @@ impl Source {
         }
     }
 
-    /// Reads what is left of an archive, since only its end shows that it is sound. `ahead` is
-    /// an error that was met while reading ahead, and matters to no other kind of source.
-    pub(crate) fn verify(&mut self, ahead: Option<io::Error>) -> io::Result<()> {
+    /// Reads what is left of an archive, up to the offset `until`, since only its end shows that it
+    /// is sound. `ahead` is an error that was met while reading ahead, and matters to no other kind
+    /// of source.
+    pub(crate) fn verify(&mut self, ahead: Option<io::Error>, until: u64) -> io::Result<()> {
         match self {
             Self::Whole { .. } => Ok(()),
-            Self::Stream(stream) => stream.verify(ahead),
+            Self::Stream(stream) => stream.verify(ahead, until),
         }
     }
 }

@@ -128,11 +128,12 @@ impl Stream {
         }
     }
 
-    pub(super) fn verify(&mut self, ahead: Option<io::Error>) -> io::Result<()> {
+    pub(super) fn verify(&mut self, ahead: Option<io::Error>, until: u64) -> io::Result<()> {
         if self.is_archive {
             ahead.map_or(Ok(()), Err)?;
             self.check()?;
-            io::copy(&mut self.reader, &mut io::sink())?;
+            let rest = until.saturating_sub(self.base + self.len as u64);
+            io::copy(&mut self.reader.by_ref().take(rest), &mut io::sink())?;
         }
         Ok(())
     }

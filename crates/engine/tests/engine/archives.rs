@@ -109,6 +109,20 @@ fn a_shard_reads_only_its_part() {
 }
 
 #[test]
+fn picking_cases_reads_no_further_than_the_last() {
+    let mut archive = seekable(&text(60_000), 20_000);
+    let middle = archive.len() / 2;
+    archive[middle..][..9].fill(0x55);
+    let pick = |case| {
+        let mut options = Options::default();
+        options.cases = Some(case..=case);
+        dungeon_engine::answers(Input::from_bytes(archive.clone()), &options)
+    };
+    assert_eq!(pick(7).unwrap()[0].minutes, Some(7));
+    assert_names_a_place(&pick(59_000).unwrap_err());
+}
+
+#[test]
 fn damage_anywhere_is_named_or_harmless() {
     let text = text(12);
     let (archive, answers, mut harmless) = (seekable(&text, 50), whole(&text), 0);

@@ -282,6 +282,23 @@ fn a_damaged_archive_is_an_error_wherever_the_cases_end() {
 }
 
 #[test]
+fn damage_to_a_stream_casts_doubt_on_its_answers_even_if_it_spoils_a_case() {
+    let mut dice = Dice::new(8);
+    let text = format!("1 1 3\nS.E\n\n{}0 0 0\n", "1 1 2\nSE\n\n".repeat(3000));
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+    encoder.write_all(text.as_bytes()).unwrap();
+    let stored = encoder.finish().unwrap();
+    let open_cell = stored.windows(3).position(|row| row == b"S.E").unwrap() + 1;
+    for cell in [b'#', b'?'] {
+        let mut damaged = stored.clone();
+        damaged[open_cell] = cell;
+        let options = dice.options(&Options::default());
+        let error = minutes(Input::from_bytes(damaged), &options).unwrap_err().to_string();
+        assert!(error.contains("answers before this error may be wrong"), "{error}");
+    }
+}
+
+#[test]
 fn an_endless_fault_ends_at_once() {
     for (start, byte) in [("", b'7'), ("1 1 5\n", b'.'), ("", 0)] {
         let input = Input::from_reader(start.as_bytes().chain(io::repeat(byte)));

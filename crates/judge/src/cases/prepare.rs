@@ -1,13 +1,11 @@
 //! Makes a case file of any length ready for solvers, in one pass: canonical, solved and indexed.
 
 use std::io::{BufWriter, Write};
-use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
 use dungeon_core::internal::Form;
 use dungeon_core::{Dungeon, OutOfMemory, Solver};
-use dungeon_engine::internal::map_cases;
-use dungeon_engine::{Error as EngineError, Event, Input, Options};
+use dungeon_engine::{Error as EngineError, Event, Input, Options, map_cases};
 use tempfile::NamedTempFile;
 
 use super::Cases;
@@ -118,20 +116,18 @@ impl<'a> Pass<'a> {
             let case = edited.as_deref().unwrap_or(case);
             Ok((case.size(), solver.minutes(case)?, edited))
         };
-        let flow = map_cases(input, &self.options, solve, |event| {
-            let (size, minutes, edited) = match event.into_case() {
-                Ok((_, solved)) => solved,
-                Err(other) => {
-                    (self.watch)(other);
-                    return Continue(());
-                }
+        let read = map_cases(input, &self.options, solve, |event| {
+            let Event::Case { value: (size, minutes, edited), .. } = event else {
+                (self.watch)(event.map(drop));
+                return Ok(());
             };
-            let copied = edited.zip(copy.as_mut()).map_or(Ok(()), |(case, out)| case.write_to(out));
-            copied.and_then(|()| indexer.push(size, minutes)).map_or_else(Break, Continue)
+            edited.zip(copy.as_mut()).map_or(Ok(()), |(case, out)| case.write_to(out))?;
+            indexer.push(size, minutes)
         });
-        if let Break(error) = flow.map_err(|error| self.error(error))? {
-            return Err(error.into());
-        }
+        read.map_err(|error| match error {
+            EngineError::Sink(error) => error.into(),
+            error => self.error(error),
+        })?;
         if let Some(mut copy) = copy {
             copy.write_all(Dungeon::END_OF_FILE)?;
             copy.flush()?;

@@ -1,20 +1,21 @@
 //! Judging an output file against cases that are solved as they come, in constant memory.
 
+mod second_opinion;
 mod shift;
 
 use std::io::{self, BufRead};
 use std::ops::RangeInclusive;
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, Size};
+use dungeon_core::{AnswerLine, Dungeon, Size};
+pub use second_opinion::SecondOpinion;
 pub use shift::Shift;
 use shift::{Pair, ShiftFinder};
 
-use crate::answers::read_answers;
 use crate::compare::{ComparisonRule, Flaw, Mismatch};
 use crate::error::Error;
 use crate::oracle::disagreement;
-use crate::{Checker, Difference, Verdict};
+use crate::wording::{actual_line, count};
+use crate::{Checker, Difference, Rule, Verdict};
 
 /// A report lists this many bad cases.
 const MOST_LISTED: usize = 20;
@@ -23,15 +24,10 @@ const MOST_LISTED: usize = 20;
 #[derive(Debug, thiserror::Error)]
 pub enum CheckError {
     #[error("cannot read {0}")]
-    Output(String, #[source] io::Error),
-    #[error("{0}")]
-    AnswerFile(String, #[source] io::Error),
-    #[error("{file} is wrong in case {case}: it says `{stated}`, not `{right}`")]
-    WrongAnswer { file: String, case: u64, stated: AnswerLine, right: AnswerLine },
-    #[error("{0} has no answer for case {1}")]
-    TooFewAnswers(String, u64),
-    #[error("{0} has more answers than the {1} case{plural}", plural = if *.1 == 1 { "" } else { "s" })]
-    TooManyAnswers(String, u64),
+    Read(String, #[source] io::Error),
+    /// Its name, and the rest of a sentence about it.
+    #[error("{0} {1}")]
+    AnswerFile(String, String),
 }
 
 /// How an output compares with the answers.
@@ -98,14 +94,12 @@ impl CheckReport {
     }
 }
 
-type Answers = Box<dyn Iterator<Item = io::Result<Option<u64>>>>;
-
 /// One output that is being judged.
 pub struct Check<R> {
     checker: Checker<R>,
     output_name: String,
     /// The name and the rest of the answer file, if there is one.
-    stated: Option<(String, Answers)>,
+    stated: Option<(String, Checker<R>)>,
     compares_all: bool,
     shifts: ShiftFinder,
     report: CheckReport,
@@ -126,8 +120,8 @@ impl<R: BufRead> Check<R> {
     }
 
     /// Adds an answer file, which must agree with the right answers.
-    pub fn require_answers(&mut self, answers: impl BufRead + 'static, name: String) {
-        self.stated = Some((name, Box::new(read_answers(answers))));
+    pub fn require_answers(&mut self, answers: R, name: String) {
+        self.stated = Some((name, Checker::new(answers, Rule::Lenient)));
     }
 
     /// Compares the next case, and gives it back unless it is right.
@@ -175,27 +169,34 @@ impl<R: BufRead> Check<R> {
             };
             self.report.surplus = self.report.surplus.or(actual);
         }
+        self.close_answer_file()?;
         Ok(CheckReport { difference: self.checker.into_difference(), ..self.report })
     }
 
     /// Compares both files with the next answer, which is `None` after the last case.
     fn grade(&mut self, right: Option<AnswerLine>) -> Result<Option<Mismatch>, CheckError> {
-        if let Some((file, answers)) = &mut self.stated {
-            let stated = answers.next().transpose();
-            let stated = stated.map_err(|error| CheckError::AnswerFile(file.clone(), error))?;
-            if stated.map(AnswerLine) != right {
-                let file = file.clone();
-                let case = self.report.cases + 1;
-                return Err(match (stated.map(AnswerLine), right) {
-                    (Some(stated), Some(right)) => {
-                        CheckError::WrongAnswer { file, case, stated, right }
-                    }
-                    (None, _) => CheckError::TooFewAnswers(file, case),
-                    (_, None) => CheckError::TooManyAnswers(file, self.report.cases),
-                });
+        if let Some((file, stated)) = &mut self.stated {
+            let mismatch = stated.grade(right).map_err(|it| CheckError::Read(file.clone(), it))?;
+            if mismatch.is_some() {
+                self.close_answer_file()?;
             }
         }
-        let cannot_read = |error| CheckError::Output(self.output_name.clone(), error);
-        self.checker.grade(right).map_err(cannot_read)
+        self.checker.grade(right).map_err(|error| CheckError::Read(self.output_name.clone(), error))
+    }
+
+    /// Fails if the answer file has said anything but the answers so far.
+    fn close_answer_file(&mut self) -> Result<(), CheckError> {
+        let Some((file, stated)) = self.stated.take() else { return Ok(()) };
+        let Some(Difference { case, expected, actual, .. }) = stated.into_difference() else {
+            return Ok(());
+        };
+        let problem = match (expected, actual.as_deref()) {
+            (None, _) => format!("has more answers than the {}", count(case - 1, "case")),
+            (_, None) => format!("has no answer for case {case}"),
+            (Some(right), line) => {
+                format!("is wrong in case {case}: it says `{}`, not `{right}`", actual_line(line))
+            }
+        };
+        Err(CheckError::AnswerFile(file, problem))
     }
 }

@@ -1,14 +1,12 @@
 //! The threads of a stress test, and what they share.
 
 use std::borrow::Borrow;
-use std::convert::Infallible;
-use std::ops::ControlFlow::Continue;
 use std::ops::{Range, RangeInclusive};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use dungeon_core::Dungeon;
-use dungeon_engine::internal::map_cases;
+use dungeon_engine::map_cases;
 use dungeon_engine::{Event, Input, Options};
 use dungeon_judge::internal::{Cases, Error, Harness, Helper, Oracle, Run};
 use dungeon_run::{Program, on_threads};
@@ -353,7 +351,7 @@ impl<'a> Workers<'a> {
             if let Event::Case { value, .. } = event {
                 cases.push(value);
             }
-            Continue::<Infallible>(())
+            Ok(())
         };
         let read = map_cases(Input::from_bytes(text), &options, |_, case| case.try_clone(), keep);
         read.map(drop).map_err(|error| format!("printed an invalid file: {error}"))?;

@@ -124,13 +124,12 @@ impl Workload {
             WorkloadSource::Generated { generator, .. } => generator,
         };
         let mut file = BufWriter::new(NamedTempFile::new_in(scratch)?);
-        let numbers = part * count + 1..=(part + 1) * count;
+        let numbers = &[part * count + 1..=(part + 1) * count];
         let stream = CaseStream { generator, numbers, enough_bytes: None, threads: 0 };
         match stream.write(&mut file, None, |_, _| {}) {
             Ok(()) => file.flush()?,
             Err(StreamError::Write(error)) => return Err(error.into()),
             Err(StreamError::Generate(error)) => return Err(error.into()),
-            Err(StreamError::OutOfMemory(error)) => return Err(error.into()),
         }
         Cases::of_own_file(file.into_parts().0, scratch)
     }

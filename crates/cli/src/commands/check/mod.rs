@@ -8,24 +8,26 @@ use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use dungeon_core::Size;
 use dungeon_engine::Shard;
-use dungeon_engine::internal::unpack;
-use dungeon_judge::internal::{BadCase, Check, CheckReport, ComparisonRule, MOST_CONFIRMED_CELLS};
+use dungeon_engine::internal::{map_text, unpack};
+use dungeon_judge::internal::{
+    BadCase, Check, CheckReport, ComparisonRule, MOST_CONFIRMED_CELLS, SecondOpinion,
+};
 use dungeon_judge::{Rule, Verdict};
 
 use crate::Status;
-use crate::args::Exact;
-use crate::args::{Protocol, Reading};
-use crate::input::Source;
-use crate::input::{Scan, Unterminated};
-use crate::output::print;
+use crate::args::{Exact, Protocol, Reading};
+use crate::input::{Flow, Scan, Sink, Source, Unterminated, as_break};
+use crate::output::{Progress, Unit, print};
 
 const EXAMPLES: &str = "\
 Examples:
   dungeon check tests.in tests.out
   ./my-solver < tests.in | dungeon check --all tests.in -
   dungeon fmt --shard 2/8 set.in.zst | ./my-solver | dungeon check --shard 2/8 set.in.zst -
+  dungeon check --reference set.in.zst set.ans
   dungeon check --protocol testlib 1.in 1.out 1.ans
   dungeon check --protocol kattis 1.in 1.ans feedback/ < 1.out";
 
@@ -50,6 +52,9 @@ pub(crate) struct Args {
     /// Print what --all finds as JSON, with every bad case
     #[arg(long, conflicts_with = "protocol")]
     json: bool,
+    /// Take the right answers from the reference solver, for a second opinion; INPUT must be canonical
+    #[arg(long)]
+    reference: bool,
     /// Judge only part K of N parts of INPUT; OUTPUT and ANSWER are those of that part
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -114,23 +119,50 @@ impl Args {
         let mut scan = self.reading.scan();
         scan.options.shard = self.shard;
         scan.unterminated = Unterminated::RefuseEmpty;
-        scan.each_case(
-            &input,
-            |solver, case| Ok((case.size(), solver.minutes(case)?)),
-            |(size, minutes)| {
-                check.add(size, minutes)?.iter().try_for_each(&mut on_bad_case)?;
-                Ok(if check.has_stopped() { Break(()) } else { Continue(()) })
-            },
-        )?;
+        let add = |(size, minutes)| {
+            check.add(size, minutes)?.iter().try_for_each(&mut on_bad_case)?;
+            Ok(if check.has_stopped() { Break(()) } else { Continue(()) })
+        };
+        if self.reference {
+            ask_reference(&input, &scan, add)?;
+            return Ok(check.finish()?);
+        }
+        scan.each_case(&input, |solver, case| Ok((case.size(), solver.minutes(case)?)), add)?;
         let report = check.finish()?;
         confirm(&report, &input, scan)?;
         Ok(report)
     }
 }
 
+/// Hands `add` the reference solver's answer to each case. The fast reader and search have no part.
+fn ask_reference(
+    input: &Source,
+    scan: &Scan,
+    mut add: impl FnMut((Size, Option<u64>)) -> Flow,
+) -> anyhow::Result<()> {
+    let progress = Progress::new(Unit::Bytes, !scan.shows_progress || input.is_typed());
+    let scope = if scan.options.shard.is_some() { " of the shard" } else { "" };
+    let mut cases = 0;
+    let mut take = |SecondOpinion { mut answers, problem }| {
+        cases += answers.len();
+        match (add.cases(0, &mut answers)?, problem) {
+            (Continue(()), Some(problem)) => {
+                bail!("{}: case {}{scope}: {problem}", input.name(), cases + 1)
+            }
+            (flow, _) => Ok(flow),
+        }
+    };
+    let ask = |text: &[u8], is_last| SecondOpinion::on(text, is_last, scan.options.max_cells);
+    let flow = map_text(input.open()?, &scan.options, ask, |opinion, done, total| {
+        progress.update(done, total);
+        as_break(take(opinion))
+    });
+    flow.map_err(|error| input.error(error))?.break_value().unwrap_or(Ok(()))
+}
+
 /// Has the reference solver repeat the cases that are called wrong, if the input can be read again.
 fn confirm(report: &CheckReport, input: &Source, mut scan: Scan) -> anyhow::Result<()> {
-    let can_reread = input.path().is_some_and(Path::is_file);
+    let can_reread = input.file_len().is_some();
     let Some(mut numbers) = report.cases_to_confirm().filter(|_| can_reread) else { return Ok(()) };
     scan.options.cases = Some(numbers.clone());
     scan.shows_warnings = false;

@@ -5,8 +5,33 @@
 
 use std::io::Write;
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, OutOfMemory, Route, Size, Solver};
+use dungeon_core::{AnswerLine, Dungeon, OutOfMemory, Route, Size, Solver};
+use dungeon_engine::internal::Results;
+
+/// The lines of some cases, and how many of those cases have a way out and have none.
+#[derive(Default)]
+pub(super) struct Lines {
+    pub(super) text: Vec<u8>,
+    pub(super) escaped: u64,
+    pub(super) trapped: u64,
+}
+
+impl Lines {
+    /// Counts an answer, and gives the text for its line.
+    #[inline(always)]
+    pub(super) fn count(&mut self, minutes: Option<u64>) -> &mut Vec<u8> {
+        self.escaped += u64::from(minutes.is_some());
+        self.trapped += u64::from(minutes.is_none());
+        &mut self.text
+    }
+}
+
+impl Results for Lines {
+    fn clear(&mut self) {
+        self.text.clear();
+        (self.escaped, self.trapped) = (0, 0);
+    }
+}
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Format {
@@ -26,14 +51,15 @@ impl Format {
         with_route: bool,
         solver: &mut Solver,
         dungeon: &Dungeon,
-        text: &mut Vec<u8>,
+        lines: &mut Lines,
     ) -> Result<(), OutOfMemory> {
         let route = if with_route { solver.route(dungeon)? } else { None };
         let minutes = if with_route {
-            route.as_ref().map(|route| route.moves().len() as u64)
+            route.as_ref().map(Route::minutes)
         } else {
             solver.minutes(dungeon)?
         };
+        let text = lines.count(minutes);
         let Size { levels, rows, columns } = dungeon.size();
         let mut digits = itoa::Buffer::new();
         let number = minutes.map(|minutes| digits.format(minutes));
@@ -72,36 +98,5 @@ impl Format {
         text.extend(moves.iter().map(|step| step.letter() as u8));
         text.extend_from_slice(after.as_bytes());
         Ok(())
-    }
-}
-
-/// The judges' lines for few minutes, which are copied without a branch on their length.
-///
-/// Each is padded to one width, and has its length. No escape takes 0 minutes, so the first is the
-/// line of a trapped case.
-pub(super) struct JudgeLines([([u8; 31], u8); 256]);
-
-impl JudgeLines {
-    pub(super) fn new() -> Self {
-        let mut line = Vec::new();
-        Self(std::array::from_fn(|minutes| {
-            line.clear();
-            AnswerLine((minutes > 0).then_some(minutes as u64)).append_to(&mut line);
-            let mut padded = [0; 31];
-            padded[..line.len()].copy_from_slice(&line);
-            (padded, line.len() as u8)
-        }))
-    }
-
-    #[inline(always)]
-    pub(super) fn append(&self, minutes: Option<u64>, text: &mut Vec<u8>) {
-        match self.0.get(minutes.unwrap_or(0) as usize) {
-            Some((padded, len)) => {
-                let end = text.len() + usize::from(*len);
-                text.extend_from_slice(padded);
-                text.truncate(end);
-            }
-            None => AnswerLine(minutes).append_to(text),
-        }
     }
 }

@@ -6,21 +6,18 @@ mod stats;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::ensure;
-use dungeon_core::Search;
+use dungeon_core::{AnswerLine, Search};
 use dungeon_engine::Shard;
-use format::{Format, JudgeLines};
+use format::{Format, Lines};
 use printer::Printer;
-use stats::Stats;
 
 use crate::Status;
-use crate::args::CaseList;
-use crate::args::Reading;
-use crate::input::Source;
-use crate::input::{Scan, Unterminated};
-use crate::output::terminal;
-use crate::output::{Outputs, is_closed_pipe, is_write_error};
+use crate::args::{CaseList, Reading};
+use crate::input::{Scan, Source, Unterminated};
+use crate::output::{Outputs, is_closed_pipe, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,28 +83,30 @@ impl Args {
         scan
     }
 
-    fn solve(&self, scan: &Scan, source: &Source, printer: &mut Printer) -> anyhow::Result<()> {
-        printer.begin_file(source)?;
+    /// Returns the bytes of text that were read.
+    fn solve(&self, scan: &Scan, sources: &[Source], printer: &mut Printer) -> anyhow::Result<u64> {
         let Self { format, route, .. } = *self;
         if format != Format::Judge || route {
-            return scan.run(
-                source,
-                |solver, case, text| format.append_line(route, solver, case, text),
-                printer,
-            );
+            let task = |solver: &mut _, case: &_, lines: &mut _| {
+                format.append_line(route, solver, case, lines)
+            };
+            return scan.run(sources, task, printer);
         }
-        let lines = JudgeLines::new();
         scan.run(
-            source,
+            sources,
             #[inline(always)]
-            |solver, case, text| solver.minutes(case).map(|minutes| lines.append(minutes, text)),
+            |solver, case, lines: &mut Lines| {
+                let minutes = solver.minutes(case)?;
+                AnswerLine(minutes).append_to(lines.count(minutes));
+                Ok(())
+            },
             printer,
         )
     }
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let stats = args.stats.then(Stats::new);
+    let began = Instant::now();
     let mut scan = args.scan();
     let sources = Source::expand(&args.files)?;
     ensure!(
@@ -116,40 +115,27 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     );
     let output = Outputs::new(&sources, scan.options.threads).create(args.output.as_deref())?;
     scan.unterminated = Unterminated::for_output(&output);
-    let mut printer = Printer::new(output, args.format, args.route, stats);
+    let mut printer = Printer::new(output, &args);
     if args.shard.is_none_or(|shard| shard.index() == 1) {
         printer.print_header()?;
     }
 
-    // What is wrong with a file is reported here. Only the output's failure is passed on.
-    let mut is_complete = true;
-    let mut written = Ok(());
-    for source in scan.with_progress(&sources) {
-        match args.solve(&scan, source, &mut printer) {
-            Ok(()) => {}
-            Err(error) if is_write_error(&error) => written = Err(error),
-            Err(error) => {
-                is_complete = false;
-                written = printer.output.flush().map_err(anyhow::Error::from);
-                terminal::report(&error);
-            }
+    let solved = args.solve(&scan, &sources, &mut printer);
+    let Printer { mut output, stats, is_complete, .. } = printer;
+    let written = solved.and_then(|bytes| {
+        if is_complete {
+            output.finish()?
+        } else {
+            output.flush()?
         }
-        if written.is_err() || !is_complete && !args.keep_going {
-            break;
-        }
-    }
-    if written.is_ok() {
-        let ended = if is_complete { printer.output.finish() } else { printer.output.flush() };
-        written = ended.map_err(anyhow::Error::from);
-    }
-    let has_failed = !is_complete || printer.has_invalid;
+        Ok(bytes)
+    });
+    let has_failed = !is_complete || stats.invalid > 0;
     match written {
+        Ok(bytes) if args.stats => terminal::note(stats.report(bytes, began.elapsed())),
         // A closed pipe does not undo what has been reported.
-        Err(error) if has_failed && is_closed_pipe(&error) => {}
-        written => written?,
-    }
-    if let Some(stats) = printer.stats {
-        terminal::note(stats);
+        Err(error) if !(has_failed && is_closed_pipe(&error)) => return Err(error),
+        _ => {}
     }
     Ok(if has_failed { Status::Error } else { Status::Success })
 }

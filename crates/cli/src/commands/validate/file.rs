@@ -1,17 +1,18 @@
-//! Validating one file.
+//! What is found in each file. Faults are reported as they are met.
 
+use std::io;
 use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::anyhow;
 use dungeon_core::{Dungeon, Fault};
 use dungeon_engine::Error;
+use dungeon_engine::internal::Results;
+use dungeon_judge::wording::{count, escape};
 use dungeon_stress::internal::Bounds;
 use serde::Serialize;
 
-use crate::input::Source;
-use crate::input::{Flow, Scan, Sink};
+use crate::input::{Flow, Sink, Source};
 use crate::output::terminal;
-use dungeon_judge::wording::{count, escape};
 
 /// A file in the wrong form has a fault in every case, and the first few tell the story.
 const MAX_FAULTS: usize = 20;
@@ -37,50 +38,47 @@ struct JsonFault {
     message: String,
 }
 
-impl FileReport {
-    /// Reports the faults as it meets them. The sound cases are appended to `kept`.
-    pub(super) fn of(
-        source: &Source,
-        scan: &Scan,
-        bounds: Bounds,
-        kept: Option<&mut Vec<Dungeon>>,
-    ) -> Self {
-        let report = Self { file: source.name(), ..Self::default() };
-        let keeps_cases = kept.is_some();
-        let mut sink = Validator { report, bounds, cells: 0, kept };
-        let read = if keeps_cases {
-            scan.run(source, |_, case, all| case.try_clone().map(|it| all.push(it)), &mut sink)
-        } else {
-            let task = |_: &mut _, case: &Dungeon, all: &mut Vec<_>| {
-                all.extend(bounds.limits_a_file().then(|| case.size().cells()));
-                Ok(())
-            };
-            scan.run(source, task, &mut sink)
-        };
-        let mut report = sink.report;
-        report.valid = read.is_ok() && report.faults.is_empty();
-        if let Err(error) = read {
-            terminal::report(&error);
-            report.error = Some(format!("{error:#}"));
-            report.is_unreadable = !matches!(error.downcast_ref(), Some(Error::Compressed));
-        }
-        report
+/// What the flags need of some sound cases. Either list stays empty if none needs it.
+#[derive(Default)]
+pub(super) struct SoundCases {
+    pub(super) cells: Vec<u64>,
+    pub(super) kept: Vec<Dungeon>,
+}
+
+impl Results for SoundCases {
+    fn clear(&mut self) {
+        self.cells.clear();
+        self.kept.clear();
     }
 }
 
-struct Validator<'a> {
+#[derive(Default)]
+pub(super) struct Validator {
+    pub(super) bounds: Bounds,
+    pub(super) files: Vec<FileReport>,
+    pub(super) kept: Vec<Dungeon>,
+    /// The current file, and the cells in its sound cases so far.
     report: FileReport,
-    bounds: Bounds,
-    /// In the sound cases so far.
     cells: u64,
-    kept: Option<&'a mut Vec<Dungeon>>,
 }
 
-impl Validator<'_> {
+impl Validator {
+    pub(super) fn new(bounds: Bounds) -> Self {
+        Self { bounds, ..Self::default() }
+    }
+}
+
+impl Sink<SoundCases> for Validator {
+    fn begin_file(&mut self, source: &Source) -> io::Result<()> {
+        (self.report.file, self.cells) = (source.name(), 0);
+        Ok(())
+    }
+
     /// The first case beyond a bound ends the file.
-    fn add_cases(&mut self, first: u64, sizes: impl Iterator<Item = u64>) -> Flow {
+    fn cases(&mut self, first: u64, sound: &mut SoundCases) -> Flow {
+        self.kept.append(&mut sound.kept);
         let bounds = self.bounds;
-        for (case, cells) in (first..).zip(sizes) {
+        for (case, cells) in (first..).zip(&sound.cells) {
             self.cells += cells;
             let message = if case > bounds.cases {
                 format!(
@@ -102,7 +100,7 @@ impl Validator<'_> {
         Ok(Continue(()))
     }
 
-    fn note(&mut self, fault: &Fault) -> Flow {
+    fn invalid(&mut self, fault: &Fault) -> Flow {
         let FileReport { file, faults, has_large_side, .. } = &mut self.report;
         *has_large_side |= fault.is_large_side();
         let (line, column) = (fault.place().line(), fault.place().column());
@@ -113,28 +111,15 @@ impl Validator<'_> {
         terminal::note(format_args!("{}: stopping after {MAX_FAULTS} faults", escape(file)));
         Ok(Break(()))
     }
-}
 
-impl Sink<u64> for Validator<'_> {
-    fn cases(&mut self, first: u64, cells: &mut Vec<u64>) -> Flow {
-        self.add_cases(first, cells.drain(..))
-    }
-
-    fn invalid(&mut self, fault: &Fault) -> Flow {
-        self.note(fault)
-    }
-}
-
-impl Sink<Dungeon> for Validator<'_> {
-    fn cases(&mut self, first: u64, cases: &mut Vec<Dungeon>) -> Flow {
-        let flow = self.add_cases(first, cases.iter().map(|case| case.size().cells()));
-        if let Some(kept) = &mut self.kept {
-            kept.append(cases);
+    fn end_file(&mut self, read: anyhow::Result<()>) -> Flow {
+        let report = self.files.push_mut(std::mem::take(&mut self.report));
+        report.valid = read.is_ok() && report.faults.is_empty();
+        if let Err(error) = read {
+            terminal::report(&error);
+            report.error = Some(format!("{error:#}"));
+            report.is_unreadable = !matches!(error.downcast_ref(), Some(Error::Compressed));
         }
-        flow
-    }
-
-    fn invalid(&mut self, fault: &Fault) -> Flow {
-        self.note(fault)
+        Ok(Continue(()))
     }
 }

@@ -6,18 +6,18 @@ mod testlib;
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use dungeon_core::Dungeon;
 use dungeon_core::internal::Form;
 use dungeon_engine::Shard;
 use dungeon_stress::internal::Bounds;
-use file::FileReport;
+use file::{FileReport, SoundCases, Validator};
 use serde::Serialize;
 use testlib::TestlibFlags;
 
 use crate::Status;
 use crate::args::{FileBounds, Protocol, Reading};
 use crate::input::Source;
-use crate::output::print;
-use crate::output::terminal;
+use crate::output::{print, terminal};
 use crate::report::{json, versioned};
 
 const EXAMPLES: &str = "\
@@ -82,16 +82,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let keeps_cases = args.testlib.need_cases();
     ensure!(!keeps_cases || sources.len() == 1, "testlib's markup and cases are for one file");
 
-    let mut kept = Vec::new();
-    let check = |source| {
-        FileReport::of(
-            source,
-            &scan,
-            args.bounds.with_side(usize::MAX),
-            keeps_cases.then_some(&mut kept),
-        )
+    let mut validator = Validator::new(args.bounds.with_side(usize::MAX));
+    let counts_cells = validator.bounds.limits_a_file();
+    let task = |_: &mut _, case: &Dungeon, sound: &mut SoundCases| {
+        sound.cells.extend(counts_cells.then(|| case.size().cells()));
+        sound.kept.extend(keeps_cases.then(|| case.try_clone()).transpose()?);
+        Ok(())
     };
-    let files: Vec<_> = scan.with_progress(&sources).map(check).collect();
+    scan.run(&sources, task, &mut validator)?;
+    let Validator { files, kept, .. } = validator;
     if args.max_side.is_none() && files.iter().any(|file| file.has_large_side) {
         terminal::note(format_args!(
             "Sides above {JUDGES_SIDE} need --max-side, with a number or 'none'."

@@ -19,13 +19,16 @@ impl Reader {
         &mut self,
         window: &Window<'_>,
         symbol: Symbol,
-        has_title: bool,
     ) -> StepResult {
-        let word = first_word(self.rest(window));
+        let (word, has_title) = (first_word(self.rest(window)), self.has_title);
         let is_header = is_number(word) || is_signed_number(word);
         if symbol == Symbol::EndOfInput && has_title {
             self.section = Section::Done;
             Err(self.fault_at_mark(window, Problem::NoHeader))
+        } else if is_number(word) && word.iter().all(|&digit| digit == b'0') {
+            // No other reader may take over here, since only this one knows that no case came before.
+            self.section = Section::Header(0);
+            self.in_header(window, symbol, 0)
         } else if is_header || symbol == Symbol::EndOfInput {
             self.section = Section::Header(0);
             if has_title {
@@ -49,7 +52,7 @@ impl Reader {
             if !has_title {
                 self.set_mark();
             }
-            self.section = Section::Title;
+            (self.section, self.has_title) = (Section::Title, true);
             Ok(None)
         }
     }
@@ -61,7 +64,7 @@ impl Reader {
         len: usize,
     ) -> StepResult {
         match symbol {
-            Symbol::EndOfInput => self.section = Section::Preamble { has_title: true },
+            Symbol::EndOfInput => self.section = Section::Preamble,
             Symbol::Other if self.found(window).is_binary() => {
                 return Err(self.fault_here(window, Problem::NotAHeader(self.found(window))));
             }
@@ -148,6 +151,8 @@ impl Reader {
         } else if self.rest(window)[0] == CTRL_Z {
             self.consume(Symbol::Space, 1);
             Ok(None)
+        } else if self.is_from_beginning && self.cases == 0 {
+            Err(self.fault_here(window, Problem::NoCase))
         } else {
             let warning = self.ignore_rest(WarningKind::TextAfterTerminator);
             if self.rest(window).starts_with(BYTE_ORDER_MARK) && self.rules.reads_past_end {

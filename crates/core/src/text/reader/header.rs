@@ -44,7 +44,12 @@ impl Reader {
         self.expected_space = if numbers < 2 { b" " } else { b"\n" };
         match (numbers, self.sides) {
             (0 | 1, _) => self.section = Section::Header(numbers + 1),
-            (_, [0, 0, 0]) => (self.section, self.is_terminated) = (Section::Terminated, true),
+            (_, [0, 0, 0]) => {
+                (self.section, self.is_terminated) = (Section::Terminated, true);
+                if self.has_title && self.cases == 0 {
+                    return Err(self.fault_at_mark(window, Problem::NoCase));
+                }
+            }
             (_, [levels, rows, columns]) => {
                 let size = Size::new(levels, rows, columns);
                 self.begin_case(size).map_err(|problem| self.fault_at_mark(window, problem))?;

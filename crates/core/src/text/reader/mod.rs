@@ -34,9 +34,7 @@ pub enum ReadEvent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Section {
     /// Before the first header, at the first word of a line.
-    Preamble {
-        has_title: bool,
-    },
+    Preamble,
     /// In a line of the title.
     Title,
     /// In a header, after this many numbers.
@@ -62,6 +60,9 @@ pub struct Reader {
     sides: [usize; 3],
     /// The cases that are over, sound or not.
     cases: u64,
+    /// Whether it has read all the text before it, and whether that began with a title.
+    is_from_beginning: bool,
+    has_title: bool,
     /// Whether it has met `0 0 0`, or the heading of the answers.
     is_terminated: bool,
     offset: u64,
@@ -92,11 +93,13 @@ impl Reader {
     pub fn new(rules: Rules) -> Self {
         Self {
             rules,
-            section: Section::Preamble { has_title: false },
+            section: Section::Preamble,
             partial: PartialCase::new(),
             templates: Templates::default(),
             sides: [0; 3],
             cases: 0,
+            is_from_beginning: true,
+            has_title: false,
             is_terminated: false,
             offset: 0,
             line: 1,
@@ -116,6 +119,7 @@ impl Reader {
     pub fn restart(&mut self, offset: u64) {
         let mut fresh = Self {
             section: Section::Header(0),
+            is_from_beginning: false,
             offset,
             line_start: offset,
             ..Self::new(self.rules)
@@ -215,13 +219,13 @@ impl Reader {
         }
         if matches!(symbol, Symbol::Space | Symbol::LineEnd) {
             if symbol == Symbol::LineEnd && self.section == Section::Title {
-                self.section = Section::Preamble { has_title: true };
+                self.section = Section::Preamble;
             }
             self.consume(symbol, len);
             return Ok(None);
         }
         match self.section {
-            Section::Preamble { has_title } => self.before_first_header(window, symbol, has_title),
+            Section::Preamble => self.before_first_header(window, symbol),
             Section::Title => self.in_title(window, symbol, len),
             Section::Header(numbers) => self.in_header(window, symbol, numbers),
             Section::Rows => self.in_rows(window, symbol),
@@ -313,7 +317,8 @@ impl Reader {
 
     fn keep_mark(&mut self, window: &Window<'_>) {
         use Section::{Header, Preamble, Rows, Title};
-        if matches!(self.section, Preamble { has_title: true } | Title | Header(1..) | Rows) {
+        let is_after_title = self.section == Preamble && self.has_title;
+        if is_after_title || matches!(self.section, Title | Header(1..) | Rows) {
             self.mark.1 = Some(self.quote_mark(window));
         }
     }
