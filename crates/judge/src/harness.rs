@@ -125,9 +125,8 @@ impl Harness {
 
     /// One run, whose failure does not stand until it is confirmed.
     pub fn run(&self, cases: &Cases) -> Result<Run, Error> {
-        let lines = LINE_BYTES * cases.len() as u64;
-        let output = self.limits.output.saturating_add(lines);
-        let limits = Limits { output, expected_output: lines / 2, ..self.limits };
+        let output = self.limits.output.saturating_add(LINE_BYTES * cases.len() as u64);
+        let limits = Limits { output, expected_output: cases.answer_bytes()?, ..self.limits };
         let mut conditions = self.conditions;
         conditions.is_alone |= self.reason_to_run_alone().is_some();
         let executed = self.execute(Job { program: &self.program, cases, limits, conditions });

@@ -111,6 +111,15 @@ impl Finder {
         }
         let mut seen = HashSet::new();
         found.retain(|candidate| seen.insert(absolute(&candidate.path)));
+
+        // A loop that fills a table does not make a solver of a module.
+        let imported: HashSet<_> =
+            found.iter().flat_map(Candidate::modules).map(absolute).collect();
+        found.retain(|it| {
+            let is_module =
+                it.standing == Standing::Found && imported.contains(&absolute(&it.path));
+            !(is_module && it.solver().is_some_and(Solver::cannot_print))
+        });
         found
     }
 
@@ -134,7 +143,7 @@ impl Finder {
             let Some(Solver { main, .. }) = candidate.solver() else {
                 return (matches!(candidate.content, Content::Script(_)), 0, false);
             };
-            let is_main = main.stem().trim_matches('_').eq_ignore_ascii_case("main");
+            let is_main = main.is_called_main();
             let can_start = main.has_entry_point || is_main && main.language.missing_name.is_none();
             (can_start, counts[main.language.name], is_main)
         };
@@ -226,9 +235,7 @@ impl Finder {
         if depth <= 1 && found.iter().any(|it| it.standing == Standing::Found) {
             self.solver_folders.insert(real);
         }
-        if depth > 0 {
-            drop_the_rest_of_a_submission(folder, &mut found);
-        }
+        drop_the_rest_of_a_submission(folder, depth == 0, &mut found);
         found
     }
 
@@ -335,17 +342,28 @@ fn is_unit_test(Solver { main, .. }: &Solver) -> bool {
 
 /// A folder with one solver, in it or in its `src`, is one person's. Its notes and its unused
 /// sources are not other people. A module with a self-test is no second solver.
-fn drop_the_rest_of_a_submission(folder: &Path, found: &mut Vec<Candidate>) {
+///
+/// The folder that the user named may still be a class in which only one has handed in a program.
+/// It loses only the helpers of what looks like a project, which would else get rows of their own
+/// whenever the main file has an error.
+fn drop_the_rest_of_a_submission(folder: &Path, is_named: bool, found: &mut Vec<Candidate>) {
     let modules: HashSet<_> = found.iter().flat_map(Candidate::modules).collect();
     let is_solver =
         |it: &&Candidate| it.standing == Standing::Found && !modules.contains(&*absolute(&it.path));
-    let [solver] = found.iter().filter(is_solver).collect::<Vec<_>>()[..] else { return };
-    if solver.path.parent() == Some(folder) || solver.path.starts_with(folder.join("src")) {
-        let language = |it: &Candidate| it.solver().map(|solver| solver.main.language);
-        let own = language(solver);
-        let is_foreign = |other| own.is_none_or(|own| !own.links(other));
-        found.retain(|it| it.standing == Standing::Found || language(it).is_some_and(is_foreign));
+    let [only] = found.iter().filter(is_solver).collect::<Vec<_>>()[..] else { return };
+    let is_at_the_top =
+        only.path.parent() == Some(folder) || only.path.starts_with(folder.join("src"));
+    let is_project = only.is_compiled()
+        && only.solver().is_some_and(|it| it.main.is_called_main() || !it.modules.is_empty());
+    if !is_at_the_top || is_named && !is_project {
+        return;
     }
+    let language = only.solver().map(|solver| solver.main.language);
+    found.retain(|other| match other.solver() {
+        _ if other.standing == Standing::Found => true,
+        Some(source) => language.is_none_or(|own| !own.links(source.main.language)),
+        None => is_named,
+    });
 }
 
 /// Says that a folder has no solver, and what it has instead.

@@ -80,8 +80,16 @@ impl SourceFile {
         self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
     }
 
+    pub(crate) fn is_called_main(&self) -> bool {
+        self.stem().trim_matches('_').eq_ignore_ascii_case("main")
+    }
+
+    pub(crate) fn matches(&self, pattern: &str) -> bool {
+        regex(pattern).is_match(&self.code)
+    }
+
     pub(crate) fn mentions(&self, name: &str) -> bool {
-        self.code.contains(name) && words(&self.code).any(|word| word == name)
+        words(&self.code).any(|word| word == name)
     }
 
     /// The words of its outermost declarations, among which are all the names that it offers to
@@ -132,6 +140,13 @@ pub(crate) struct Solver {
 impl Solver {
     pub(crate) fn sources(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
         [&self.main].into_iter().chain(&self.modules)
+    }
+
+    /// Whether it is a script that has no means to print an answer.
+    pub(crate) fn cannot_print(&self) -> bool {
+        self.main.language.is_interpreted()
+            && self.modules.is_empty()
+            && !self.main.matches("print|write|console|stdout|__name__")
     }
 
     /// In C, a file that includes a `main` has it too.
@@ -275,6 +290,10 @@ mod tests {
             ("a.py", "def f(): pass # it's\nf()\n", true),
             ("a.py", "sys.setrecursionlimit(9)\ntry:\n  import a\nexcept E: pass\n", false),
             ("a.py", "sys.setrecursionlimit(9)\nsys.exit(main())\n", true),
+            ("a.py", "import sys; sys.setrecursionlimit(9)", false),
+            ("a.py", "import a; sys.setrecursionlimit(9); a.main()", true),
+            ("a.js", "const a = require('a'); console.log(a)", true),
+            ("a.js", "function f() { g(); h() }\nconst a = 1;", false),
             ("a.pas", "{ program }\nunit a; interface implementation begin end.", false),
             ("a.pas", "(* unit *) BEGIN writeln('\\') END.", true),
             ("a.cs", "class A { static async Task<int> Main() {} }", true),

@@ -99,6 +99,12 @@ fn an_included_solver_keeps_its_row_and_a_helpers_error_is_its_solvers() {
 }
 
 #[test]
+fn a_project_that_does_not_build_has_one_row() {
+    let files = [("all/main.c", "int main( {"), ("all/solve.c", "int solve(void) { return 0; }")];
+    assert_eq!(Class::new(&files).rows().0, ["main.c CE"]);
+}
+
+#[test]
 fn a_main_file_that_is_named_finds_its_helper() {
     let ran = Class::new(&[]).replay(&[&kept("class/two-files/main.c")], &[]);
     assert_eq!(ran.status, 0, "{ran:?}");

@@ -209,7 +209,11 @@ fn a_full_or_noexec_temporary_folder_is_named_and_blames_nobody() {
         let ran = with_temporary_folder(&class, options, &format!("\"$0\" judge {arguments}"));
         assert!(ran.status == 2 && ran.stderr.contains("/small"), "{arguments}: {ran:?}");
     }
-    let ran = with_temporary_folder(&class, "size=16m", "\"$0\" judge many.in many.c");
+
+    // The disk is full while the solver prints, and no longer when it ends.
+    class.write("crowded", "cat /dev/zero > small/other 2>&-; ./many; rm small/other");
+    let script = "cc many.c -o many && \"$0\" judge many.in -- sh crowded";
+    let ran = with_temporary_folder(&class, "size=16m", script);
     assert_eq!(ran.status, 0, "{ran:?}");
 }
 

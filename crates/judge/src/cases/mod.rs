@@ -130,6 +130,21 @@ impl Cases {
         Ok(answer_text(self.answers()?))
     }
 
+    /// The length of that.
+    pub fn answer_bytes(&self) -> Result<u64, Error> {
+        let mut bytes = 0;
+        self.for_each_answer(|minutes| {
+            bytes += match minutes {
+                Some(minutes) => {
+                    "Escaped in  minute(s).\n".len() + minutes.max(1).ilog10() as usize + 1
+                }
+                None => "Trapped!\n".len(),
+            };
+            Ok(())
+        })?;
+        Ok(bytes as u64)
+    }
+
     /// Writes the whole input file. With no case it writes nothing.
     pub fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
         for span in &self.spans {

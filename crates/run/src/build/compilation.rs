@@ -21,7 +21,7 @@ use super::{BuildFailure, Builder};
 use crate::files::name_of;
 use crate::find::Finder;
 use crate::process::{Limits, Program, Runner, Sandbox};
-use crate::source::{Solver, SourceFile, regex, words};
+use crate::source::{Solver, SourceFile, words};
 
 /// How often one standard is tried with other helpers. A crowded folder may offer any number.
 const MOST_ROUNDS: usize = 16;
@@ -71,8 +71,7 @@ impl Compilation<'_> {
         };
 
         if let Some(other) = &compiler.toolchain.other_version
-            && (errors.contain(other.in_errors)
-                || other.in_code.is_some_and(|it| regex(it).is_match(&main.code)))
+            && (errors.contain(other.in_errors) || other.in_code.is_some_and(|it| main.matches(it)))
         {
             let needs =
                 |why| BuildFailure::Error(format!("it seems to need {}: {why}", other.needs));
@@ -81,9 +80,8 @@ impl Compilation<'_> {
             self.check(&compiler).map_err(|failure| needs(failure.to_string()))?;
             errors = match self.with_each_standard(&compiler)? {
                 Ok(mut success) => {
-                    success
-                        .notes
-                        .push(format!("needs {}, which a judge may not have", other.needs));
+                    let note = format!("needs {}, which a judge may not have", other.needs);
+                    success.notes.push(note);
                     return Ok(success);
                 }
                 Err(errors) => errors,

@@ -36,7 +36,8 @@ pub(super) struct Compiler {
     pub(super) arguments: Vec<String>,
     /// Those from a variable such as `CFLAGS`.
     pub(super) flags: Vec<String>,
-    /// Whether a `#!` line asks for more than an interpreter of the user's. It could be any command.
+    /// Whether a `#!` line asks for more than an interpreter in `PATH`. It could be any command,
+    /// so a confined solver is confined in its build too.
     pub(super) is_untrusted: bool,
 }
 
@@ -101,8 +102,10 @@ impl Compiler {
             _ => return Ok(None),
         };
         let name = name_of(&file);
-        let is_plain = line.len() == 1 && regex(r"\A(?:python|pypy|node)[\d.]*\z").is_match(&name);
-        let is_untrusted = !is_plain || locate(name).as_ref() != Some(&file);
+        let plain = regex(r"\A(?:python|pypy|node)[\d.]*(?: -[BEIOSsu]+)*\z");
+        let is_plain = plain.is_match(format!("{name} {}", line[1..].join(" ")).trim_end());
+        let is_in_path = which::which_all(name).is_ok_and(|mut all| all.any(|it| it == file));
+        let is_untrusted = !is_plain || !is_in_path;
         Ok(Some(Self { is_untrusted, ..Self::new(toolchain, file, &line[1..]) }))
     }
 
@@ -175,7 +178,7 @@ pub(super) fn run(
 
     let errors = CompileErrors::new(&run, printed, files, folder);
     // The compiler has deleted its files by now, so the disk may not look full.
-    if errors.contain("(?i)no space left on device|quota exceeded|disk full|not enough space") {
+    if errors.contain("(?i:no space left on device|quota exceeded)|Disk full|space on the disk") {
         return Err(RunError::temporary_folder("it is full").into());
     }
     match run.ending {

@@ -264,7 +264,7 @@ pub(super) fn place(
 fn reserve_stack(executable: &Path, bytes: u64) -> io::Result<()> {
     /// Where the file gives the offset of its PE signature.
     const SIGNATURE_POINTER: u64 = 0x3c;
-    /// `SizeOfStackReserve` follows the signature, the COFF header and 72 bytes of the optional one.
+    /// `SizeOfStackReserve` follows the signature, the COFF header and 72 bytes of the next one.
     const RESERVE_AFTER_SIGNATURE: u64 = 4 + 20 + 72;
     /// A 32-bit program has no room for much more.
     const MOST_BYTES: u64 = 1 << 30;

@@ -42,7 +42,8 @@ const C: Language = Language {
         compilers: "cc gcc clang",
         variables: Some(("CC", "CFLAGS")),
         compile: "{compiler} -O2 -DONLINE_JUDGE -iquote{folder} -iquote{folder}/include \
-            -iquote{folder}/../include -x{language} {sources} -xnone -o {executable} {flags} {system} -lm",
+            -iquote{folder}/../include -x{language} {sources} -xnone -o {executable} {flags} \
+            {system} -lm",
         // C99 is the last to declare `gets`. Since GCC 14 and clang 16, old habits are errors.
         attempts: "-std=gnu17, -std=gnu2x, -std=gnu99, -std=gnu89, -std=gnu99 -fpermissive, \
             -std=gnu99 -Wno-implicit -Wno-int-conversion",
@@ -110,11 +111,12 @@ const GO: Language = Language {
     placement: Placement::CopiedAs("main.go"),
     toolchains: &[Toolchain {
         compilers: "go",
-        compile: "{compiler} build -buildmode=exe -tags=ONLINE_JUDGE {flags} -o {executable} {sources}",
+        compile: "{compiler} build -buildmode=exe -tags=ONLINE_JUDGE {flags} \
+            -o {executable} {sources}",
         works_in_build_folder: true,
         other_version: newer(
             "a newer Go",
-            r"undefined: (?:min|max|clear)\b|package (?:slices|maps|cmp|iter) is not|range over .*int\b",
+            r"undefined: (?:min|max|clear)\b|package (?:slices|maps|cmp) is not|over .*int\b",
         ),
         ..USUAL
     }],
@@ -135,7 +137,8 @@ const SWIFT: Language = Language {
     placement: Placement::CopiedAs("main.swift"),
     toolchains: &[Toolchain {
         compilers: "swiftc",
-        compile: "{compiler} -O -g -DONLINE_JUDGE -module-name Solver {flags} -o {executable} {sources}",
+        compile: "{compiler} -O -g -DONLINE_JUDGE -module-name Solver {flags} \
+            -o {executable} {sources}",
         attempts: ", -parse-as-library",
         environment: &[("SWIFT_BACKTRACE", "enable=no")],
         backtrace: Some(("SWIFT_BACKTRACE", "enable=yes,interactive=no,color=no")),
@@ -161,7 +164,8 @@ const PASCAL: Language = Language {
     missing_name: None,
     toolchains: &[Toolchain {
         compilers: "fpc",
-        compile: "{compiler} -O2 -gl -l- -v0 -dONLINE_JUDGE {flags} -FU{build} -o{executable} {main}",
+        compile: "{compiler} -O2 -gl -l- -v0 -dONLINE_JUDGE {flags} \
+            -FU{build} -o{executable} {main}",
         attempts: ", -Mobjfpc, -Mdelphi",
         ..USUAL
     }],
@@ -241,9 +245,10 @@ const NEWER_C_SHARP: OtherVersion = OtherVersion {
     ),
     // Statements outside a class, and later syntax.
     in_code: Some(concat!(
-        r"\A(?:\s*using [\w .=]+;)*\s*(?:(?:var|const|int|string|while|for|if|global|Console)\b|[^{;]*[=(])",
-        r"|namespace [\w.]+;|\bnew\s*\(|\bswitch\s*\{|\brecord\s+\w|\binit;|\?\?=|\[\^|\.\.|[\w)\]]!\s*[.;,)\[]",
-        r"|\bis\s+(?:not\b|[{\[<>(])|\s(?:or|and)\s|\busing\s+\w+\s+\w+\s*=|\bstring(?:\[\])?\?|[=(,]\s*\[",
+        r"\A(?:\s*using [\w .=]+;)*\s*(?:(?:var|int|string|global)\b|[^{;]*[=(])",
+        r"|namespace [\w.]+;|\bnew\s*\(|\bswitch\s*\{|\brecord\s+\w|\binit;|\?\?=|\[\^|\.\.",
+        r"|\bis\s+(?:not\b|[{\[<>(])|\s(?:or|and)\s|\busing\s+\w+\s+\w+\s*=",
+        r"|\bstring(?:\[\])?\?|[\w)\]]!\s*[.;,)\[]|[=(,]\s*\[",
     )),
     toolchain: None,
 };
@@ -300,8 +305,8 @@ const PYTHON: Language = Language {
     syntax: Syntax { comments: &[("#", "\n")], long_quotes: &["\"\"\"", "'''"], has_escapes: true },
     // A script does more than define things, and prepare for that.
     entry_point: concat!(
-        r"(?m)^(?:(?<not>sys\.(?:setrec|path)|threading\.stack|if TYPE_|try:\s+(?:from|import) )",
-        r"|(?:if|for|while|try|with|print|raise|assert)\b|[\w.]+\()",
+        r"(?m)^(?:\w[^\n:]*; *)?(?:(?<not>sys\.(?:setrec|path)|threading\.stack|if TYPE_",
+        r"|try:\s+(?:from|import) )|(?:if|for|while|try|with|print|raise|assert)\b|[\w.]+\()",
     ),
     import: Some(concat!(
         r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(?<from>[\w.]+)[ \t]+)?",
@@ -330,7 +335,7 @@ const JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: "js mjs cjs",
     syntax: Syntax { long_quotes: &["`"], ..LIKE_C },
-    entry_point: r"(?m)^(?:(?:if|for|while|try|throw|await)\b|[\w.]*\()",
+    entry_point: r"(?m)^;?(?:(?:if|for|while|try|throw|await|new)\b|[\w.]*\()|^\w[^\n{]*; *console\.",
     import: Some(r#"\b(?:require|import|from)[\s(]*["'](?<path>\.[^"'\n]*)["']"#),
     missing_name: None,
     toolchains: &[Toolchain {

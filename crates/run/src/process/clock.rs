@@ -5,8 +5,8 @@
 //! of the wall time here. A run that neither computes nor ends is stopped by a wall limit.
 //!
 //! The system also counts it as waiting when a thread waits behind the run's own threads. Of 32
-//! threads on two cores, each waits for fifteen sixteenths of the time, on an idle machine. But 12 s
-//! of CPU time take 6 s on two cores at best, so only what is beyond that can be others' doing.
+//! threads on two cores, each waits for 15/16 of the time, even on an idle machine. But 12 s of CPU
+//! time take 6 s on two cores at best, so only what is beyond that can be other programs' doing.
 
 use std::time::Duration;
 

@@ -40,7 +40,7 @@ const SHARED_MEMORY: &str = "/dev/shm";
 /// The parts of an installation that a program in it needs. `share` is none, since in `~/.local`
 /// that holds the user's data.
 const INSTALLATION: &str =
-    "bin lib lib32 lib64 libexec lib_pypy lib-python conf etc jre host shared pyvenv.cfg";
+    "bin lib lib32 lib64 libexec lib_pypy lib-python conf etc ssl jre host shared pyvenv.cfg";
 
 /// The variables that are passed on. They are listed one by one, as tokens have names such as
 /// `NODE_AUTH_TOKEN`.
@@ -143,9 +143,9 @@ impl Sandbox {
         scratch: &Path,
     ) -> io::Result<()> {
         let mut hidden: BTreeSet<_> = self.hidden.iter().map(PathBuf::from).collect();
-        // New files can be allowed only for a whole folder, so the tests would be open too.
-        let may_share_memory = !hidden.iter().any(|path| path.starts_with(SHARED_MEMORY));
         hidden.insert(real_path(scratch));
+        // New files can be allowed only for a whole folder, so any tests there would be open too.
+        let may_share_memory = !hidden.iter().any(|path| path.starts_with(SHARED_MEMORY));
         let mut files = vec![stdin.to_owned()];
         self.roots().for_each(|root| add_all_but(&hidden, root, &mut files));
         std::cfg_select! {

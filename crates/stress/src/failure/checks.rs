@@ -260,11 +260,8 @@ fn long_run(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, 
         let remedy = Remedy::MostCells(buffer / BYTES_OF_A_CELL - 1);
         return Observation::new(text).with_remedy(remedy).found_if(true);
     }
-    let printed = [before, through].map(|cases| cases.answer_text().map(|text| text.len() as u64));
-    let [start, end] = printed;
-    let Some(Crossing { byte, .. }) = Crossing::within(start?, end? + 1) else {
-        return Ok(Vec::new());
-    };
+    let printed = Crossing::within(before.answer_bytes()?, through.answer_bytes()? + 1);
+    let Some(Crossing { byte, .. }) = printed else { return Ok(Vec::new()) };
     let text = format!(
         "it fails as its output reaches byte {}: look at the size of its output buffer.",
         grouped(byte)

@@ -61,6 +61,7 @@ impl Coverage {
             runs: 1,
             most_cases_in_a_run: amount.cases,
             most_bytes_in: amount.bytes,
+            most_bytes_out: run.cases.answer_bytes()?,
             slowest_run: run.execution.time_used(),
             sources: BTreeMap::from([(source.to_owned(), amount.cases)]),
             ..Self::default()
@@ -71,11 +72,6 @@ impl Coverage {
         for minutes in run.cases.answers()? {
             coverage.trapped += u64::from(minutes.is_none());
             coverage.longest_route = coverage.longest_route.max(minutes);
-            let line = match minutes {
-                Some(minutes) => "Escaped in  minute(s).\n".len() + minutes.ilog10() as usize + 1,
-                None => "Trapped!\n".len(),
-            };
-            coverage.most_bytes_out += line as u64;
         }
         Ok(coverage)
     }
