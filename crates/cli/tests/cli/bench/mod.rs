@@ -244,7 +244,7 @@ fn names_stay_text_in_every_export() {
     let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes()).into_records().collect();
     let [fastest, _, failed] = &rows[..] else { panic!("{table}") };
     let (fastest, failed) = (fastest.as_ref().unwrap(), failed.as_ref().unwrap());
-    assert_eq!([&fastest[5], &fastest[14]], ["AC", "1"]);
+    assert_eq!([&fastest[5], &fastest[fastest.len() - 1]], ["AC", "1"]);
     assert_eq!([&failed[4], &failed[5], &failed[6]], ["<b>&|,\"\u{1b}", "RTE", ""]);
 }
 
