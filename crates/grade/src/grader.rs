@@ -12,7 +12,8 @@ use dungeon_stress::Failure;
 use dungeon_stress::internal::{Bounds, Explained, Report};
 use serde::Serialize;
 
-use crate::test_set::TestSet;
+use crate::test_set::{Test, TestSet};
+use crate::timing::Timing;
 
 /// One solver's run on each test, in order. It is empty if the solver could not be built.
 pub(crate) type Row = Result<Vec<Run>, String>;
@@ -41,7 +42,21 @@ pub struct Grader<'a> {
     /// What the further cases that explain a failure may hold.
     pub bounds: Bounds,
     /// Is told each time that a run or a report is finished: how many are, and of how many.
-    pub progress: &'a (dyn Fn(u64, u64) + Sync),
+    pub progress: Box<dyn Fn(u64, u64) + Sync>,
+}
+
+/// What all the solvers made of the tests. It serialises as the JSON report.
+#[derive(Serialize)]
+pub struct Grades<'a> {
+    /// The tests.
+    pub tests: &'a [Test],
+    /// One for each solver.
+    pub solvers: Vec<Report<Results>>,
+    /// Only if a package was verified.
+    pub time_limit: Option<Timing>,
+    /// Whether a solver has failed or, if a package was verified, whether that falls short.
+    #[serde(skip)]
+    pub has_finding: bool,
 }
 
 /// What one solver made of the tests. It serialises as fields of the JSON report.
@@ -130,9 +145,9 @@ struct Tally {
     error: OnceLock<String>,
 }
 
-impl Grader<'_> {
+impl<'a> Grader<'a> {
     /// A report for each solver. Its verdict is that of its first failed test.
-    pub fn grade(&self, submissions: &[Submission]) -> Result<Vec<Report<Results>>, Error> {
+    pub fn grade(&self, submissions: &[Submission]) -> Result<Grades<'a>, Error> {
         self.report(submissions, &self.run(submissions)?)
     }
 
@@ -163,7 +178,7 @@ impl Grader<'_> {
         if tally.error.get().is_some() {
             return None;
         }
-        let run = harness.test(&self.set.tests[test].cases);
+        let run = self.set.tests[test].harness(harness).test(&self.set.tests[test].cases);
         let mut run = run.map_err(|error| tally.error.set(error.to_string())).ok()?;
         // Only the first failure is looked into, and the text of all the others would add up.
         if run.is_accepted() || tally.first_failed.fetch_min(test, Relaxed) < test {
@@ -172,13 +187,9 @@ impl Grader<'_> {
         Some(run)
     }
 
-    pub(crate) fn report(
-        &self,
-        submissions: &[Submission],
-        rows: &[Row],
-    ) -> Result<Vec<Report<Results>>, Error> {
-        let solvers: Vec<_> = submissions.iter().zip(rows).collect();
-        self.map(&solvers, |&(submission, row)| {
+    pub(crate) fn report(&self, solvers: &[Submission], rows: &[Row]) -> Result<Grades<'a>, Error> {
+        let solvers: Vec<_> = solvers.iter().zip(rows).collect();
+        let solvers = self.map(&solvers, |&(submission, row)| {
             Report::of(submission, Results::new(self.set, &[]), |report, harness| {
                 let runs = row.as_ref().map_err(|error| Error::Other(error.clone()))?;
                 report.details = Results::new(self.set, runs);
@@ -187,7 +198,8 @@ impl Grader<'_> {
                 let slowest = runs.iter().map(|run| run.execution.time_used()).max();
                 report.note_slowest(slowest.unwrap_or_default(), harness.limits.time);
                 let Some(test) = failed else { return Ok(()) };
-                match self.explain(submission, harness, runs[test].clone())? {
+                let harness = self.set.tests[test].harness(harness);
+                match self.explain(submission, &harness, runs[test].clone())? {
                     Explained::PassesInParts(cases) => report.details.passed_in_parts = Some(cases),
                     Explained::Failure(mut failure) => {
                         let name = &self.set.tests[test].name;
@@ -198,7 +210,9 @@ impl Grader<'_> {
                 }
                 Ok(())
             })
-        })
+        })?;
+        let has_finding = solvers.iter().any(|report| report.verdict != Some(Verdict::Accepted));
+        Ok(Grades { tests: &self.set.tests, solvers, time_limit: None, has_finding })
     }
 
     fn explain(
@@ -208,8 +222,9 @@ impl Grader<'_> {
         run: Run,
     ) -> Result<Explained, Error> {
         match self.shrinks {
-            Shrinks::BadEndings if !run.ended_well() => {}
-            Shrinks::Everything => {}
+            Shrinks::BadEndings | Shrinks::Everything if !run.ended_well() => {}
+            // If only a validator finds fault with the output, further cases cannot tell why.
+            Shrinks::Everything if run.difference.is_some() => {}
             _ => return Ok(Explained::Failure(Box::new(Failure::unshrunk(solver, harness, run)))),
         }
         Failure::in_file(solver, harness, run, self.bounds, self.shrink_time)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dungeon_judge::internal::{Cases, Error, StoredAnswers};
+use dungeon_judge::internal::{Cases, ComparisonRule, Error, Harness, StoredAnswers, Validator};
 use serde::{Serialize, Serializer};
 
 /// One case file. It serialises as a test of the JSON report.
@@ -18,6 +18,9 @@ pub struct Test {
     /// Its file, unless it came from standard input.
     #[serde(skip)]
     pub path: Option<PathBuf>,
+    /// How a package has the outputs for it judged.
+    #[serde(skip)]
+    pub(crate) validation: Option<(ComparisonRule, Option<Validator>)>,
 }
 
 impl Test {
@@ -30,7 +33,16 @@ impl Test {
             name = name_below(root, path);
         }
         let group = name.rsplit_once('/').map_or("", |(group, _)| group).to_owned();
-        Ok(Self { name, group, cases, path: path.map(Path::to_owned) })
+        Ok(Self { name, group, cases, path: path.map(Path::to_owned), validation: None })
+    }
+
+    /// What judges a solver on this test.
+    pub(crate) fn harness(&self, solver: &Harness) -> Harness {
+        let mut harness = solver.clone();
+        if let Some(validation) = &self.validation {
+            (harness.rule, harness.validator) = validation.clone();
+        }
+        harness
     }
 
     /// Its file and its stored answers, which no solver may read and no output may replace.
@@ -62,14 +74,10 @@ impl TestSet {
         }
         Self { tests, groups }
     }
-
-    pub(crate) fn names(&self) -> Vec<&str> {
-        self.tests.iter().map(|test| test.name.as_str()).collect()
-    }
 }
 
 /// A test that was named by itself keeps that name.
-fn name_below(root: &Path, test: &Path) -> String {
+pub(crate) fn name_below(root: &Path, test: &Path) -> String {
     let Some(below) = test.strip_prefix(root).ok().filter(|below| *below != "") else {
         return test.display().to_string();
     };
@@ -78,7 +86,7 @@ fn name_below(root: &Path, test: &Path) -> String {
     with_slashes(&if is_plain { below.with_extension("") } else { below.to_owned() })
 }
 
-pub(crate) fn with_slashes(path: &Path) -> String {
+fn with_slashes(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 

@@ -31,6 +31,8 @@ pub struct Job<'a> {
     pub program: &'a Program,
     /// Its standard input.
     pub cases: &'a Cases,
+    /// A file that it reads in their place.
+    pub stdin: Option<&'a Path>,
     /// What it may use.
     pub limits: Limits,
     /// How it is run.
@@ -119,7 +121,7 @@ impl Processes {
 impl Executor for Processes {
     fn execute(&self, job: &Job) -> Result<Executed, Error> {
         let mut copy = None;
-        let input = match job.cases.path() {
+        let input = match job.stdin.or(job.cases.path()) {
             Some(path) => path,
             None => {
                 let file = copy.insert(NamedTempFile::new_in(&self.scratch)?);

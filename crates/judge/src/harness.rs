@@ -24,6 +24,7 @@ use crate::error::Error;
 use crate::executor::{Conditions, Executed, Executor, Job};
 use crate::oracle::{MOST_CONFIRMED_CELLS, Oracle, disagreement};
 use crate::run::{LINE_BYTES, Run};
+use crate::validator::Validator;
 
 const SIGKILL: i32 = 9;
 
@@ -42,10 +43,14 @@ const START_UP_TIME: Duration = Duration::from_millis(500);
 pub struct Harness {
     /// It reads standard input and writes standard output.
     pub program: Program,
-    /// What one run may use. The limit on the output grows by a line for each case.
+    /// What one run may use.
     pub limits: Limits,
+    /// The limit on the output grows by so many bytes for each case.
+    pub output_per_case: u64,
     /// How its output is compared.
     pub rule: ComparisonRule,
+    /// If there is one, it decides whether an output passes, and `rule` only explains why not.
+    pub validator: Option<Validator>,
     /// Where the answers to new cases come from.
     pub oracle: Oracle,
     /// From then on, every run ends with [`Error::OutOfTime`].
@@ -85,7 +90,9 @@ impl Harness {
         Self {
             program: Program::new(["solver"]),
             limits: Self::USUAL_LIMITS,
+            output_per_case: LINE_BYTES,
             rule: Rule::Lenient.into(),
+            validator: None,
             oracle: Oracle::ENGINE,
             deadline: None,
             conditions: Conditions::default(),
@@ -125,13 +132,17 @@ impl Harness {
 
     /// One run, whose failure does not stand until it is confirmed.
     pub fn run(&self, cases: &Cases) -> Result<Run, Error> {
-        let output = self.limits.output.saturating_add(LINE_BYTES * cases.len() as u64);
+        let output = self.limits.output.saturating_add(self.output_per_case * cases.len() as u64);
         let limits = Limits { output, expected_output: cases.answer_bytes()?, ..self.limits };
         let mut conditions = self.conditions;
         conditions.is_alone |= self.reason_to_run_alone().is_some();
-        let executed = self.execute(Job { program: &self.program, cases, limits, conditions });
+        let job = Job { program: &self.program, cases, stdin: None, limits, conditions };
+        let executed = self.execute(job);
         cases.ensure_unchanged()?;
-        let run = Run::judge(cases, executed?, self.rule)?;
+        let executed = executed?;
+        let validator = self.validator.as_ref().filter(|_| executed.execution.status() == Some(0));
+        let said = validator.map(|it| it.accepts(cases, &executed.output, |job| self.execute(job)));
+        let run = Run::judge(cases, executed, self.rule, said.transpose()?)?;
         let was_refused = run.execution.was_refused_access && !run.is_accepted();
         self.history.was_refused_access.fetch_or(was_refused, Relaxed);
         Ok(run)

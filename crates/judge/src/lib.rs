@@ -32,6 +32,7 @@ mod submission;
 #[cfg(any(test, feature = "testing"))]
 #[doc(hidden)]
 pub mod testing;
+mod validator;
 mod verdict;
 #[doc(hidden)]
 pub mod wording;
@@ -56,4 +57,5 @@ pub mod internal {
     pub use crate::oracle::{Helper, MOST_CONFIRMED_CELLS, Oracle, reference_minutes};
     pub use crate::run::Run;
     pub use crate::submission::{Submission, as_argument};
+    pub use crate::validator::Validator;
 }

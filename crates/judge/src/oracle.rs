@@ -87,8 +87,8 @@ impl Helper {
         };
         let is_alone = harness.helpers_must_run_alone();
         let conditions = Conditions { is_alone, ..Conditions::default() };
-        let Executed { execution, output, was_concurrent } =
-            harness.execute(Job { program: &self.program, cases, limits, conditions })?;
+        let job = Job { program: &self.program, cases, stdin: None, limits, conditions };
+        let Executed { execution, output, was_concurrent } = harness.execute(job)?;
 
         let mut printed = Vec::new();
         output.read(0..HELPER_OUTPUT)?.read_to_end(&mut printed)?;

@@ -33,7 +33,7 @@ pub struct Run {
     pub verdict: Verdict,
     /// How the process ended, and what it used.
     pub execution: Execution,
-    /// For a wrong answer or a presentation error, where it is.
+    /// For a wrong answer or a presentation error, where it is, unless only a validator sees it.
     pub difference: Option<Difference>,
     /// Unless it was accepted, what it printed, or the start of that if it is long.
     pub output: Vec<u8>,
@@ -43,20 +43,24 @@ pub struct Run {
 }
 
 impl Run {
-    /// Gives the verdict, in memory that does not depend on the length of the output.
+    /// Gives the verdict, in memory that does not depend on the length of the output. What a
+    /// validator has said, `is_valid`, overrules the comparison.
     pub(crate) fn judge(
         cases: &Cases,
         executed: Executed,
         rule: ComparisonRule,
+        is_valid: Option<bool>,
     ) -> Result<Self, Error> {
         let Executed { execution, output: printed, was_concurrent } = executed;
         let (verdict, difference) = match Verdict::of(execution.ending) {
             Some(verdict) => (verdict, None),
+            None if is_valid == Some(true) => (Verdict::Accepted, None),
             None => {
                 let mut checker = Checker::with_rule(printed.read(0..u64::MAX)?, rule);
                 cases.for_each_answer(|minutes| checker.expect(minutes))?;
                 let difference = checker.finish()?;
-                (difference.as_ref().map_or(Verdict::Accepted, |it| it.verdict), difference)
+                let otherwise = is_valid.map_or(Verdict::Accepted, |_| Verdict::WrongAnswer);
+                (difference.as_ref().map_or(otherwise, |it| it.verdict), difference)
             }
         };
         let (cases, output) = (cases.clone(), Vec::new());

@@ -218,7 +218,7 @@ mod unix {
         ]);
         let names = "alone.c called-main helped builds runs fails lacks-tool lacks-run empty";
         let paths: Vec<PathBuf> = names.split(' ').map(|name| top.path().join(name)).collect();
-        let solvers = confined().build_each(&paths, &|_, _| {}).unwrap();
+        let solvers = confined().build_each(&paths, &|_, _| {}).unwrap().solvers;
         assert!(solvers.iter().map(|it| &it.path).eq(&paths));
         let outcome = |solver: &BuiltSolver| match &solver.program {
             Ok(program) => run(&program.clone().args(["b"]), "", false, &LIMITS).1,

@@ -17,7 +17,7 @@ use crate::input::Workbench;
 pub(crate) struct Solvers {
     /// Source files, folders of them, or executables
     #[arg(value_name = "SOLVER", conflicts_with = "command")]
-    paths: Vec<PathBuf>,
+    pub(crate) paths: Vec<PathBuf>,
     /// Or any one command, with its arguments
     #[arg(last = true)]
     command: Vec<OsString>,

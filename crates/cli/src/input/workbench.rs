@@ -9,11 +9,14 @@ use dungeon_engine::Event;
 use dungeon_engine::internal::thread_count;
 use dungeon_judge::internal::{Cases, Error, Harness, Processes, Submission};
 use dungeon_judge::wording::escape;
-use dungeon_run::{Builder, Built, Confine, Interrupts, Limits, Program, can_confine};
+use dungeon_run::{Builder, Built, Confine, Interrupts, Limits, Program, RunError, can_confine};
 
 use super::scan::Scan;
 use super::source::Source;
 use crate::output::{Progress, Unit, terminal};
+
+/// A way to turn paths into solvers, which tells of its progress.
+type Build = fn(&Builder, &[PathBuf], &(dyn Fn(u64, u64) + Sync)) -> Result<Built, RunError>;
 
 /// All that the solvers of one command share.
 pub(crate) struct Workbench {
@@ -61,12 +64,17 @@ impl Workbench {
     pub(crate) fn build(&self, paths: &[PathBuf]) -> Result<Vec<Submission>> {
         let single = paths.first().filter(|_| paths.len() == 1).and_then(|path| path.to_str());
         let Some(line) = single.filter(|line| Self::is_source_with_flags(line)) else {
-            return self.build_with(&self.builder, paths);
+            return self.build_with(&self.builder, paths, Builder::build);
         };
         let mut words = Program::split(line).unwrap_or_default();
         let builder = Builder { flags: words.split_off(1), ..self.builder.clone() };
-        let built = self.build_with(&builder, &[words.remove(0).into()])?.remove(0);
+        let built = self.build_with(&builder, &[words.remove(0).into()], Builder::build)?.remove(0);
         Ok(vec![Submission { name: line.into(), arguments: vec![line.into()], ..built }])
+    }
+
+    /// Builds one solver of each file or folder, as a package means it.
+    pub(crate) fn build_each(&self, paths: &[PathBuf]) -> Result<Vec<Submission>> {
+        self.build_with(&self.builder, paths, Builder::build_each)
     }
 
     /// The solver that these words after `--` run.
@@ -101,10 +109,15 @@ impl Workbench {
             && first.is_some_and(|it| it.is_file() && Builder::takes_flags(&it))
     }
 
-    fn build_with(&self, builder: &Builder, paths: &[PathBuf]) -> Result<Vec<Submission>> {
+    fn build_with(
+        &self,
+        builder: &Builder,
+        paths: &[PathBuf],
+        build: Build,
+    ) -> Result<Vec<Submission>> {
         let progress = Progress::new(Unit::Solvers, self.quiet);
         progress.set_label("building");
-        let built = builder.build(paths, &|done, total| progress.update(done, Some(total)));
+        let built = build(builder, paths, &|done, total| progress.update(done, Some(total)));
         let Built { solvers, not_judged } = match built {
             Err(error) if Interrupts::caught() => {
                 let unbuilt = |path: &PathBuf| Submission::unbuilt(path, &error);
@@ -125,7 +138,7 @@ impl Workbench {
                 self.warn("this system has no Landlock, so sources run with your rights")
             });
         }
-        ensure!(!solvers.is_empty(), "there is no solver to test");
+        ensure!(!solvers.is_empty() || paths.is_empty(), "there is no solver to test");
         Ok(solvers.into_iter().map(|built| Submission::built(built, &self.rules)).collect())
     }
 

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use dungeon_judge::Verdict;
+use dungeon_judge::internal::Error;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::settings::{Settings, fault, matches};
 use crate::grader::TestResult;
 
 /// The format's own rules for its folders, in the terms of `submissions.yaml`.
@@ -22,6 +24,12 @@ const LEGACY: &str = "
 wrong_answer: { use_for_time_limit: false }
 time_limit_exceeded: { permitted: [AC, WA, TLE] }
 run_time_error: { permitted: [AC, WA, TLE, RTE] }";
+
+/// In a scoring package, such a submission must get some points.
+const SOME_POINTS: &str = "partially_accepted: { required: [AC] }";
+
+/// It must miss some too. Only a validator can withhold them for a test that is accepted.
+const NOT_ALL_POINTS: &str = "partially_accepted: { '*': { required: [WA, TLE, RTE] } }";
 
 /// The format knows four verdicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -66,73 +74,63 @@ enum UseForTimeLimit {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Entry {
+struct Entry {
     permitted: Option<Vec<Class>>,
     required: Option<Vec<Class>>,
     use_for_time_limit: Option<UseForTimeLimit>,
-    #[serde(rename = "language")]
-    _language: IgnoredAny,
-    #[serde(rename = "entrypoint")]
-    _entrypoint: IgnoredAny,
-    #[serde(rename = "authors")]
-    _authors: IgnoredAny,
-    #[serde(rename = "model_solution")]
-    _model_solution: IgnoredAny,
-    #[serde(rename = "score")]
-    _score: IgnoredAny,
-    #[serde(rename = "message")]
-    _message: IgnoredAny,
+    // These three are named so that they are not taken for patterns.
+    authors: IgnoredAny,
+    model_solution: IgnoredAny,
+    score: IgnoredAny,
     /// Any other key is a pattern of tests.
     #[serde(flatten)]
     groups: BTreeMap<String, Entry>,
 }
 
 /// The entry for each pattern of submissions.
-#[derive(Debug)]
 pub(super) struct Rules(BTreeMap<String, Entry>);
 
 impl Rules {
     /// An entry with the name of a folder replaces the keys that it has.
-    pub(super) fn new(is_legacy: bool, stated: BTreeMap<String, Entry>) -> Self {
-        let parse = |text| serde_norway::from_str::<BTreeMap<_, _>>(text).expect("it is valid");
-        let mut entries: BTreeMap<String, Entry> = parse(DEFAULTS);
-        for (pattern, new) in parse(if is_legacy { LEGACY } else { "{}" }).into_iter().chain(stated)
-        {
+    pub(super) fn new(problem: &Settings, own: Settings, is_custom: bool) -> Result<Self, Error> {
+        let is_scoring = problem.says("type: scoring");
+        let mut defaults = vec![DEFAULTS];
+        defaults.extend(problem.is_legacy().then_some(LEGACY));
+        defaults.extend(is_scoring.then_some(SOME_POINTS));
+        defaults.extend((is_scoring && !is_custom).then_some(NOT_ALL_POINTS));
+        let parse = |text| serde_saphyr::from_str::<BTreeMap<_, Entry>>(text).expect("it is valid");
+        let stated = Option::deserialize(own.tree).map_err(|error| fault(&own.path, error))?;
+        let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
+        for (pattern, new) in defaults.into_iter().map(parse).chain(stated).flatten() {
             let old = entries.entry(pattern).or_default();
             old.permitted = new.permitted.or(old.permitted.take());
             old.required = new.required.or(old.required.take());
             old.use_for_time_limit = new.use_for_time_limit.or(old.use_for_time_limit);
-            old.groups = new.groups;
+            old.groups.extend(new.groups);
         }
-        Self(entries)
+        Ok(Self(entries))
     }
 
-    pub(super) fn expectation(&self, submission: &str, tests: &[&str]) -> Option<Expectation> {
+    pub(super) fn expectation(&self, submission: &str, tests: &[String]) -> Expectation {
         let mut requirements = Vec::new();
         for (_, entry) in self.0.iter().filter(|(pattern, _)| matches(pattern, submission)) {
             let groups = entry.groups.iter().map(|(pattern, entry)| (pattern.as_str(), entry));
             for (pattern, entry) in [("*", entry)].into_iter().chain(groups) {
-                let tests = (0..tests.len()).filter(|&test| matches(pattern, tests[test]));
+                let tests = (0..tests.len()).filter(|&test| matches(pattern, &tests[test]));
                 requirements.extend(Requirement::new(entry, tests.collect()));
             }
         }
-        (!requirements.is_empty()).then_some(Expectation(requirements))
+        Expectation(requirements)
     }
 
-    pub(super) fn idle_patterns(&self, submissions: &[String], tests: &[&str]) -> Vec<String> {
-        let stated = self.0.keys().filter(|it| !DEFAULTS.contains(&format!("\n{it}:")));
+    /// The package's own patterns that fit no submission, or no test.
+    pub(super) fn idle_patterns(&self, submissions: &[String], tests: &[String]) -> Vec<&String> {
+        let is_idle = |it: &str, names: &[String]| !names.iter().any(|name| matches(it, name));
+        let is_default = |it| format!("{DEFAULTS}\n{SOME_POINTS}").contains(&format!("\n{it}:"));
+        let idle = self.0.keys().filter(|it| !is_default(*it) && is_idle(it, submissions));
         let of_tests = self.0.values().flat_map(|entry| entry.groups.keys());
-        let idle = stated.filter(|it| !submissions.iter().any(|name| matches(it, name)));
-        idle.chain(of_tests.filter(|it| !tests.iter().any(|name| matches(it, name))))
-            .cloned()
-            .collect()
+        idle.chain(of_tests.filter(|it| is_idle(it, tests))).collect()
     }
-}
-
-/// Whether a pattern fits a path, or a folder above it.
-fn matches(pattern: &str, path: &str) -> bool {
-    let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-    ends.into_iter().any(|end| fast_glob::glob_match(pattern, &path[..end]))
 }
 
 #[derive(Debug)]
@@ -175,25 +173,28 @@ impl Requirement {
 pub(super) struct Expectation(Vec<Requirement>);
 
 impl Expectation {
-    /// If the runs on the named tests violate it, a phrase that says how.
-    pub(super) fn violation(&self, runs: &[TestResult], names: &[&str]) -> Option<String> {
+    pub(super) fn asks_nothing(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// If the runs violate it, a phrase that says how.
+    pub(super) fn violation(&self, runs: &[TestResult]) -> Option<String> {
         self.0.iter().find_map(|Requirement { tests, permitted, required, .. }| {
-            let gets =
-                |test: usize, classes: &[Class]| classes.contains(&Class::of(runs[test].verdict));
+            let mut own = tests.iter().map(|&test| &runs[test]);
+            let gets = |run: &TestResult, any: &[Class]| any.contains(&Class::of(run.verdict));
             if let Some(permitted) = permitted
-                && let Some(&test) = tests.iter().find(|&&test| !gets(test, permitted))
+                && let Some(run) = own.clone().find(|run| !gets(run, permitted))
             {
-                let (verdict, permitted) = (runs[test].verdict, Class::either(permitted));
+                let (verdict, permitted) = (run.verdict, Class::either(permitted));
                 return Some(format!(
                     "gets {verdict} on {}, but may only get {permitted}",
-                    names[test]
+                    run.test
                 ));
             }
-            let missing =
-                required.as_ref().filter(|it| !tests.iter().any(|&test| gets(test, it)))?;
-            let among = match tests.len() == names.len() {
+            let missing = required.as_ref().filter(|it| !own.any(|run| gets(run, it)))?;
+            let among = match tests.len() == runs.len() {
                 true => String::new(),
-                false => format!(" from {} to {}", names[tests[0]], names[tests[tests.len() - 1]]),
+                false => format!(" from {} to {}", runs[tests[0]].test, runs[*tests.last()?].test),
             };
             Some(format!("must get {} on some test{among}, but never does", Class::either(missing)))
         })

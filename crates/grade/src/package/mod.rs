@@ -1,175 +1,209 @@
-//! A problem package in Kattis's format: what it says of its submissions and its limits.
+//! A problem package in Kattis's format: its tests, its limits, its validator and its submissions.
 //!
-//! The legacy format and that of 2025-09 differ only in defaults and in the names of some keys.
+//! Whatever in it can change a verdict is either obeyed, or refused before a solver runs. The
+//! legacy format and that of 2025-09 differ in defaults and in names, and either name is read.
 
 mod expectation;
+mod settings;
 mod verification;
 
-use std::num::NonZero;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
-use dungeon_judge::internal::{ComparisonRule, Error};
-use dungeon_run::Builder;
-use expectation::Rules;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use verification::Factors;
-pub use verification::{BoundingRun, Timing, Verification};
+use dungeon_judge::internal::{ComparisonRule, Error, Harness, Validator, is_case_file};
+use dungeon_run::{Builder, Limits};
+use expectation::{Expectation, Rules};
+use settings::{Settings, fault, unsupported};
+use walkdir::{DirEntry, WalkDir};
 
-/// The MiB that the format calls a typical default.
-const TYPICAL_MEMORY: u32 = 2048;
+use crate::test_set::{TestSet, name_below};
+
+/// The flags of the default output validator that we obey. The others set a tolerance for numbers.
+const DEFAULT_FLAGS: [&str; 2] = ["case_sensitive", "space_change_sensitive"];
+
+/// The keys for a validator's flags. In the legacy format, they may stand in a map beside its name.
+const FLAG_KEYS: [&str; 3] =
+    ["/output_validator_args", "/output_validator_flags/flags", "/output_validator_flags"];
 
 /// An opened package.
-#[derive(Debug)]
+#[derive(Default)]
 pub struct Package {
-    /// The folder of its example submissions.
-    pub submissions: PathBuf,
-    /// The YAML files that are read if they exist.
-    pub files: Vec<PathBuf>,
+    /// The folder after which its tests are named.
+    pub data: PathBuf,
+    /// The input of each test, in order.
+    pub tests: Vec<PathBuf>,
+    /// Its own solvers. Each file or folder is one program.
+    pub submissions: Vec<PathBuf>,
+    /// The files of settings, which are read if they exist.
+    pub files: BTreeSet<PathBuf>,
     /// The time limit, if it states one.
     pub time_limit: Option<Duration>,
-    /// The memory limit in bytes.
-    pub memory: u64,
-    /// That of the default output validator, with the package's flags.
-    pub rule: ComparisonRule,
-    factors: Factors,
-    rules: Rules,
-}
-
-/// `problem.yaml`
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Metadata {
-    problem_format_version: Option<String>,
-    limits: Option<StatedLimits>,
-    validator_flags: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct StatedLimits {
-    time_limit: Option<Seconds>,
-    time_resolution: Option<Seconds>,
-    time_multipliers: Multipliers,
-    time_multiplier: Option<f64>,
-    time_safety_margin: Option<f64>,
-    /// In MiB.
-    memory: Option<NonZero<u32>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Multipliers {
-    ac_to_time_limit: Option<f64>,
-    time_limit_to_tle: Option<f64>,
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "f64")]
-struct Seconds(Duration);
-
-impl TryFrom<f64> for Seconds {
-    type Error = &'static str;
-
-    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
-        let time = (1e-3..=1e6).contains(&seconds).then(|| Duration::from_secs_f64(seconds));
-        time.map(Self).ok_or("expected a time from 0.001 to 1000000 seconds")
-    }
-}
-
-/// `test_group.yaml`, or the legacy `testdata.yaml`
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct TestGroup {
-    output_validator_args: Vec<String>,
-    output_validator_flags: String,
+    /// Sentences on what it says and we do not check.
+    pub warnings: Vec<String>,
+    problem: Settings,
+    validator: Option<PathBuf>,
+    /// Those for the output validator, for each test.
+    flags: Vec<Vec<String>>,
+    /// One for each submission.
+    expectations: Vec<Expectation>,
 }
 
 impl Package {
-    /// The folder of its tests, if `folder` is a package.
-    pub fn tests_of(folder: &Path) -> Option<PathBuf> {
-        let has_more = ["problem.yaml", "submissions"].iter().any(|it| folder.join(it).exists());
-        Some(folder.join("data")).filter(|data| has_more && data.is_dir())
+    /// Whether this is the folder of a package.
+    pub fn is_at(folder: &Path) -> bool {
+        let marks = ["problem.yaml", "domjudge-problem.ini", "submissions"];
+        folder.join("data").is_dir() && marks.iter().any(|mark| folder.join(mark).exists())
     }
 
-    /// Reads its YAML files, each of which may be missing.
+    /// Reads its settings, and finds its parts.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let path = folder.join("problem.yaml");
-        let Metadata { problem_format_version: version, limits, validator_flags } = read(&path)?;
-        let is_legacy = version.is_none_or(|version| version.starts_with("legacy"));
-        let limits = limits.unwrap_or_default();
-        let Multipliers { ac_to_time_limit, time_limit_to_tle } = limits.time_multipliers;
-        let (to_limit, to_too_slow) = if is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
-        let factors = Factors {
-            to_limit: ac_to_time_limit.or(limits.time_multiplier).unwrap_or(to_limit),
-            to_too_slow: time_limit_to_tle.or(limits.time_safety_margin).unwrap_or(to_too_slow),
-            resolution: limits.time_resolution.map_or(Duration::from_secs(1), |it| it.0),
-        };
-        if ![factors.to_limit, factors.to_too_slow].iter().all(|it| (1.0..=1000.0).contains(it)) {
-            return Err(Error::File(
-                path.display().to_string(),
-                "a factor for time must be from 1 to 1000".into(),
-            ));
-        }
-
-        let rules = folder.join("submissions/submissions.yaml");
-        let mut files = vec![path, rules.clone()];
-        let mut flags = validator_flags.unwrap_or_default();
-        for group in ["data", "data/sample", "data/secret"] {
-            for name in ["test_group.yaml", "testdata.yaml"] {
-                let group: TestGroup = read(files.push_mut(folder.join(group).join(name)))?;
-                flags += &format!(
-                    " {} {}",
-                    group.output_validator_args.join(" "),
-                    group.output_validator_flags
-                );
+        for path in ["include", "graders", "static_validator"].map(|name| folder.join(name)) {
+            if !entries(&path, 1)?.is_empty() {
+                return Err(unsupported(&path, "this folder"));
             }
         }
-        let has = |flag| flags.split_whitespace().any(|word| word == flag);
-        let submissions = folder.join("submissions");
-        Ok(Self {
-            time_limit: limits.time_limit.map(|it| it.0),
-            memory: u64::from(limits.memory.map_or(TYPICAL_MEMORY, NonZero::get)) << 20,
-            rule: ComparisonRule::kattis(has("case_sensitive"), has("space_change_sensitive")),
-            factors,
-            rules: Rules::new(is_legacy, read(&rules)?),
-            submissions,
-            files,
-        })
+        let mut package = Self { data: folder.join("data"), ..Self::default() };
+        package.problem = package.read(folder.join("problem.yaml"), settings::PROBLEM)?;
+        package.find_time_limit(folder)?;
+        package.find_validator(folder)?;
+        package.find_tests()?;
+        package.find_submissions(&folder.join("submissions"))?;
+        Ok(package)
     }
 
-    /// What is built as its submissions. Any folder but `accepted` may be empty.
-    pub fn submission_paths(&self) -> Result<Vec<PathBuf>, Error> {
-        let accepted = self.submissions.join("accepted");
-        if visible_entries(&accepted).is_empty() {
-            return Err(Error::Other(format!(
-                "a package needs a solver in {}",
-                accepted.display()
-            )));
+    fn read(&mut self, path: PathBuf, table: &str) -> Result<Settings, Error> {
+        self.files.insert(path.clone());
+        Settings::read(path, table)
+    }
+
+    fn find_time_limit(&mut self, folder: &Path) -> Result<(), Error> {
+        self.time_limit = self.problem.seconds("/limits/time_limit")?;
+        let ini = self.read(folder.join("domjudge-problem.ini"), settings::DOMJUDGE)?;
+        for (file, key) in [(ini, "/timelimit"), (self.read(folder.join(".timelimit"), "*")?, "")] {
+            if let Some(limit) = file.seconds(key)?
+                && self.time_limit.replace(limit).is_some_and(|other| other != limit)
+            {
+                return Err(fault(&file.path, "another file states a different time limit"));
+            }
         }
-        let mut paths = visible_entries(&self.submissions);
-        paths.retain(|path| !visible_entries(path).is_empty() || Builder::is_source(path));
-        paths.sort();
-        Ok(paths)
+        Ok(())
+    }
+
+    /// `output_validator` is a program, whereas the legacy `output_validators` holds one.
+    fn find_validator(&mut self, folder: &Path) -> Result<(), Error> {
+        let [modern, legacy] = ["output_validator", "output_validators"].map(|it| folder.join(it));
+        let mut programs = entries(&legacy, 1)?;
+        programs.extend((!entries(&modern, 1)?.is_empty()).then_some(modern));
+        let is_custom = self.problem.says("validation: custom");
+        if self.problem.is_legacy() && !is_custom {
+            let unused = "its output validator is not run, since it lacks `validation: custom`";
+            self.warnings.extend(programs.first().map(|_| unused.into()));
+        } else if programs.len() > 1 || is_custom && programs.is_empty() {
+            return Err(fault(&legacy, format!("expected 1 validator, found {}", programs.len())));
+        } else {
+            self.validator = programs.pop();
+        }
+        Ok(())
+    }
+
+    fn find_tests(&mut self) -> Result<(), Error> {
+        let [sample, secret] = ["sample", "secret"].map(|name| self.data.join(name));
+        for path in [entries(&sample, usize::MAX)?, entries(&secret, usize::MAX)?].concat() {
+            if path.extension().is_some_and(|it| it == "files") {
+                return Err(unsupported(&path, "this folder"));
+            } else if is_case_file(&path) && !path.is_dir() {
+                let flags = self.flags_of(&path)?;
+                self.flags.push(flags);
+                self.tests.push(path);
+            }
+        }
+        let has_secret = self.tests.iter().any(|path| path.starts_with(&secret));
+        has_secret.then_some(()).ok_or_else(|| fault(&secret, "a package needs a *.in file here"))
+    }
+
+    /// The problem's flags for the validator, and then those in the nearest file that has any: the
+    /// test's own, or that of a group above it.
+    fn flags_of(&mut self, test: &Path) -> Result<Vec<String>, Error> {
+        // In a scoring package, the grader's flags say how the scores add up.
+        let more = if self.problem.says("type: scoring") { "grader_flags" } else { "" };
+        let groups = test.ancestors().skip(1).take_while(|group| group.starts_with(&self.data));
+        let files = groups.flat_map(|it| [it.join("test_group.yaml"), it.join("testdata.yaml")]);
+        let mut own = None;
+        for path in [vec![test.with_extension("yaml")], files.collect()].concat() {
+            let file = self.read(path, &format!("{} {more}", settings::TESTS))?;
+            own = own.or(FLAG_KEYS.iter().find_map(|key| file.words(key)));
+        }
+        let mut flags = self.problem.words("/validator_flags").unwrap_or_default();
+        flags.extend(own.unwrap_or_default());
+        let unknown = flags.iter().find(|flag| !DEFAULT_FLAGS.contains(&flag.as_str()));
+        if let (Some(flag), None) = (unknown, &self.validator) {
+            return Err(unsupported(test, &format!("its validator flag `{flag}`")));
+        }
+        Ok(flags)
+    }
+
+    /// They are the entries of the folders in `top`. A source beside those folders is one too, so
+    /// that it is not passed over in silence.
+    fn find_submissions(&mut self, top: &Path) -> Result<(), Error> {
+        self.submissions = entries(top, 2)?;
+        self.submissions.retain(|it| it.parent() != Some(top) || Builder::is_source(it));
+        let names: Vec<_> = self.submissions.iter().map(|path| name_below(top, path)).collect();
+        let tests: Vec<_> = self.tests.iter().map(|path| name_below(&self.data, path)).collect();
+        let stated = self.read(top.join("submissions.yaml"), settings::SUBMISSIONS)?;
+        let rules = Rules::new(&self.problem, stated, self.validator.is_some())?;
+        self.expectations = names.iter().map(|name| rules.expectation(name, &tests)).collect();
+        let idle = |it| format!("`{it}` in submissions.yaml fits nothing, so it is not checked");
+        self.warnings.extend(rules.idle_patterns(&names, &tests).into_iter().map(idle));
+        let is_scoring = self.problem.says("type: scoring");
+        self.warnings.extend(is_scoring.then(|| "scores are not checked, only verdicts".into()));
+        Ok(())
+    }
+
+    /// What a solver may use, except for time. [`Package::limited`] sets that.
+    pub fn limits(&self) -> Result<Limits, Error> {
+        self.limits_under("/limits/")
+    }
+
+    /// The defaults are those that the format calls typical.
+    fn limits_under(&self, prefix: &str) -> Result<Limits, Error> {
+        let memory = Some(self.problem.mebibytes(&format!("{prefix}memory"), 2048.0)?);
+        let output = self.problem.mebibytes(&format!("{prefix}output"), 8.0)?;
+        Ok(Limits { memory, output, counts_cpu_alone: true, ..Harness::USUAL_LIMITS })
+    }
+
+    /// Builds its output validator. Each of its tests in `set` is then judged by that, or else as
+    /// the default validator would. With `exact`, the solvers' own rule holds instead.
+    pub fn prepare(&self, set: &mut TestSet, builder: &Builder, exact: bool) -> Result<(), Error> {
+        let time = self.problem.seconds("/limits/validation_time")?;
+        let time = time.unwrap_or(Duration::from_secs(60));
+        let limits = Limits { time, ..self.limits_under("/limits/validation_")? };
+        let builder = Builder { sanitize: false, memory: limits.memory, ..builder.clone() };
+        let mut validator = None;
+        for built in builder.build_each(self.validator.as_slice(), &|_, _| {})?.solvers {
+            let unbuilt = |why| fault(&built.path, format!("this validator does not build: {why}"));
+            let program = built.program.clone().map_err(unbuilt)?;
+            validator = Some(Validator { built, program, flags: Vec::new(), limits });
+        }
+        for (test, flags) in set.tests.iter_mut().zip(&self.flags) {
+            if test.cases.answer_bytes()? > self.limits()?.output {
+                let problem = "its right answers are longer than `limits: output` allows";
+                return Err(Error::File(test.name.clone(), problem.into()));
+            }
+            let [case, space] = DEFAULT_FLAGS.map(|flag| flags.contains(&flag.into()));
+            let validator = validator.clone().map(|it| Validator { flags: flags.clone(), ..it });
+            test.validation = (!exact).then_some((ComparisonRule::kattis(case, space), validator));
+        }
+        Ok(())
     }
 }
 
-fn visible_entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let entries = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.map(|it| it.path()).collect()
-}
-
-fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T, Error> {
-    let invalid = |error: &dyn ToString| Error::File(path.display().to_string(), error.to_string());
-    match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(T::default()),
-        Err(error) => Err(invalid(&error)),
-        Ok(text) => {
-            let value: Option<T> = serde_norway::from_slice(&text).map_err(|it| invalid(&it))?;
-            Ok(value.unwrap_or_default())
-        }
-    }
+/// What lies in a folder and down to this depth, in the order of the names, unless a name starts
+/// with a dot. A folder that is missing has nothing.
+fn entries(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Error> {
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true);
+    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = walk.sort_by_file_name().into_iter().filter_entry(is_visible);
+    let path = |entry: Result<_, _>| entry.map(DirEntry::into_path).map_err(|it| fault(folder, it));
+    entries.filter(|_| folder.exists()).map(path).collect()
 }

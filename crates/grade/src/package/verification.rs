@@ -3,135 +3,101 @@
 //! Those that must be fast enough run first. The limit follows from the slowest of them. The
 //! others may then run past it by the safety factor, and are judged by the time that they used.
 
-use std::path::Path;
 use std::time::Duration;
 
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::{Error, Harness, Run, Submission};
-use dungeon_run::Ending;
-use dungeon_stress::internal::{Report, as_seconds};
-use serde::Serialize;
+use dungeon_judge::internal::{Error, Submission};
+use dungeon_run::{BuildFailure, Ending};
+use dungeon_stress::internal::Report;
 
 use super::Package;
 use super::expectation::{Bound, Expectation};
-use crate::grader::{Grader, Results, Row};
-use crate::test_set::with_slashes;
+use super::settings::fault;
+use crate::grader::{Grader, Grades, Results, Row};
+use crate::timing::{BoundingRun, Factors, Timing};
 
 /// The first submissions may take at least this long.
 const GENEROUS: Duration = Duration::from_secs(10);
 
-/// The margins around a time limit.
-#[derive(Clone, Copy, Debug)]
-pub struct Factors {
-    /// From the slowest run that must pass to the time limit.
-    pub to_limit: f64,
-    /// From the time limit to the fastest submission that must be too slow.
-    pub to_too_slow: f64,
-    /// The limit is a multiple of this.
-    pub(super) resolution: Duration,
-}
-
-impl Factors {
-    /// The least limit that leaves this run its margin, unless the run was stopped.
-    fn least_limit(self, slowest: &BoundingRun) -> Option<Duration> {
-        let steps = slowest.time.mul_f64(self.to_limit).div_duration_f64(self.resolution);
-        (!slowest.stopped).then(|| self.resolution.mul_f64(steps.ceil().max(1.0)))
-    }
-}
-
-/// A run that bounds the time limit.
-#[derive(Clone, Debug, Serialize)]
-pub struct BoundingRun {
-    /// The name of its submission.
-    pub solver: String,
-    /// The name of its test.
-    pub test: String,
-    /// The time that it used.
-    #[serde(rename = "seconds", serialize_with = "as_seconds")]
-    pub time: Duration,
-    /// Whether it was stopped, and so would have taken longer.
-    pub stopped: bool,
-    /// Whether its solver ran out of memory on any test, where it might have needed any time.
-    #[serde(skip)]
-    ran_out_of_memory: bool,
-}
-
-/// What the submissions say of the time limit. It serialises as that of the JSON report.
-#[derive(Clone, Debug, Serialize)]
-pub struct Timing {
-    /// The limit by which they were judged.
-    #[serde(rename = "seconds", serialize_with = "as_seconds")]
-    pub limit: Duration,
-    /// The slowest run of those that must be fast enough.
-    pub slowest: Option<BoundingRun>,
-    /// The slowest run of the fastest of those that must be too slow.
-    pub fastest_too_slow: Option<BoundingRun>,
-    /// The least limit that leaves both of those their margins.
-    pub suggested_seconds: Option<f64>,
-    /// The least limit that leaves `slowest` its margin, unless that run was stopped.
-    #[serde(skip)]
-    pub least: Option<Duration>,
-    /// The margins.
-    #[serde(skip)]
-    pub factors: Factors,
-}
-
-/// Whether a package's submissions do what it says.
-pub struct Verification {
-    /// One for each submission.
-    pub reports: Vec<Report<Results>>,
-    /// The time limit.
-    pub timing: Timing,
-    /// The patterns in `submissions.yaml` that fit no submission or test.
-    pub idle_patterns: Vec<String>,
-}
-
-/// A submission of the package, what is asked of it, and its runs so far.
-struct Entry {
-    submission: Submission,
-    expectation: Option<Expectation>,
-    row: Row,
-}
-
 impl Package {
-    /// Judges the submissions by `limit`, or else by the least one that fits.
-    pub fn verify(
+    /// Judges its own submissions by the user's `limit`, or the stated one, or the least that fits.
+    pub fn verify<'a>(
         &self,
-        grader: &Grader,
-        submissions: &[Submission],
+        grader: &Grader<'a>,
+        own: &[Submission],
         limit: Option<Duration>,
-    ) -> Result<Verification, Error> {
-        let tests = grader.set.names();
-        let (mut names, mut entries) = (Vec::new(), Vec::new());
-        for submission in submissions {
-            let path = Path::new(&submission.name);
-            let name = with_slashes(path.strip_prefix(&self.submissions).unwrap_or(path));
-            let expectation = self.rules.expectation(names.push_mut(name), &tests);
-            entries.push(Entry {
-                submission: submission.clone(),
-                expectation,
-                row: Ok(Vec::new()),
-            });
+    ) -> Result<Grades<'a>, Error> {
+        let accepted = self.data.with_file_name("submissions").join("accepted");
+        if !self.submissions.iter().any(|path| path.starts_with(&accepted)) {
+            return Err(fault(&accepted, "a package needs a solver here"));
         }
-        let timing = self.run(grader, &mut entries, limit)?;
+        let mut entries = self.entries(own);
+        let timing = self.run(grader, &mut entries, limit.or(self.time_limit))?;
 
-        let (mut submissions, mut rows) = (Vec::new(), Vec::new());
+        let mut rows: Vec<_> = entries.into_iter().map(|entry| entry.row).collect();
+        for run in rows.iter_mut().flatten().flatten() {
+            if run.execution.cpu > timing.limit {
+                run.execution.ending = Ending::TimedOut;
+                (run.verdict, run.difference) = (Verdict::TimeLimitExceeded, None);
+            }
+        }
+        let mut grades = grader.report(&self.limited(own, timing.limit)?, &rows)?;
+        // A limit of the user's is no fault of the package, and neither is an expected failure.
+        grades.has_finding = !timing.has_margins && limit.is_none();
+        for (report, expectation) in grades.solvers.iter_mut().zip(&self.expectations) {
+            check(report, expectation);
+            grades.has_finding |= report.details.violation.is_some();
+        }
+        Ok(Grades { time_limit: Some(timing), ..grades })
+    }
+
+    /// The time limit of a package that states none, which its own submissions give. Without any,
+    /// it is the usual one.
+    pub fn infer_limit(&self, grader: &Grader, own: &[Submission]) -> Result<Duration, Error> {
+        let mut entries = self.entries(own);
+        entries.retain(|entry| entry.bounds(Bound::Lower));
+        let limit = self.run(grader, &mut entries, None)?.limit;
         for entry in &entries {
-            let submission = submissions.push_mut(with_limit(&entry.submission, timing.limit));
-            let row = entry.row.clone();
-            rows.push(
-                row.and_then(|runs| under_limit(runs, submission).map_err(|it| it.to_string())),
-            );
+            let is_stopped = entry.bounding_runs(Bound::Lower, grader).iter().any(|it| it.stopped);
+            if entry.row.as_ref().map_err(|it| Error::Other(it.clone()))?.is_empty() || is_stopped {
+                return Err(Error::Other(format!("{} could not be timed", entry.submission.name)));
+            }
         }
-        let mut reports = grader.report(&submissions, &rows)?;
-        for (report, entry) in reports.iter_mut().zip(&entries) {
-            entry.check(report, &tests);
+        Ok(limit)
+    }
+
+    /// The solvers under this time limit, and under the package's limits on code and output.
+    pub fn limited(&self, all: &[Submission], time: Duration) -> Result<Vec<Submission>, Error> {
+        let most_code = self.problem.number("/limits/code", 1.0)?;
+        let mut solvers = all.to_vec();
+        for solver in &mut solvers {
+            let bytes: u64 = solver.sources().flat_map(|it| it.metadata()).map(|it| it.len()).sum();
+            if let Some(most) = most_code.filter(|most| bytes as f64 > most * 1024.0) {
+                let problem = format!("the code has {bytes} bytes, but the limit is {most} KiB");
+                solver.harness = Err(BuildFailure::Source(problem));
+            } else if let Ok(harness) = &mut solver.harness {
+                (harness.limits.time, harness.output_per_case) = (time, 0);
+            }
         }
-        Ok(Verification {
-            reports,
-            timing,
-            idle_patterns: self.rules.idle_patterns(&names, &tests),
+        Ok(solvers)
+    }
+
+    fn factors(&self) -> Result<Factors, Error> {
+        let factor = |key| self.problem.number(&format!("/limits/{key}"), 1.0);
+        let lower = factor("time_multipliers/ac_to_time_limit")?.or(factor("time_multiplier")?);
+        let upper = factor("time_multipliers/time_limit_to_tle")?.or(factor("time_safety_margin")?);
+        let resolution = self.problem.seconds("/limits/time_resolution")?;
+        let is_legacy = self.problem.is_legacy();
+        Ok(Factors {
+            to_limit: lower.unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
+            to_too_slow: upper.unwrap_or(if is_legacy { 2.0 } else { 1.5 }),
+            resolution: resolution.unwrap_or(Duration::from_secs(1)),
         })
+    }
+
+    fn entries<'a>(&'a self, own: &'a [Submission]) -> Vec<Entry<'a>> {
+        let entry = |(submission, expectation)| Entry { submission, expectation, row: Ok(vec![]) };
+        own.iter().zip(&self.expectations).map(entry).collect()
     }
 
     /// Fills in the rows, under limits that are longer than the one that it gives.
@@ -139,44 +105,44 @@ impl Package {
         &self,
         grader: &Grader,
         entries: &mut [Entry],
-        limit: Option<Duration>,
+        stated: Option<Duration>,
     ) -> Result<Timing, Error> {
-        let factors = self.factors;
-        let bounding = |entries: &[Entry], bound| -> Vec<BoundingRun> {
-            entries.iter().flat_map(|entry| entry.bounding_runs(bound, grader)).collect()
-        };
-        let slowest = |entries: &[Entry]| {
-            bounding(entries, Bound::Lower).into_iter().max_by_key(|it| it.time)
-        };
-
-        run_some(grader, entries, Entry::runs_first, GENEROUS.max(limit.unwrap_or_default()))?;
-        let least = slowest(entries).and_then(|run| factors.least_limit(&run));
-        let limit = limit.or(least).unwrap_or(Harness::USUAL_LIMITS.time);
-        let longer = limit.max(least.unwrap_or(limit)).mul_f64(factors.to_too_slow);
-        run_some(grader, entries, |entry| !entry.runs_first(), longer)?;
-
-        let mut too_slow = bounding(entries, Bound::Upper);
-        too_slow.retain(|run| run.time > limit || !run.ran_out_of_memory);
-        let fastest_too_slow = too_slow.into_iter().min_by_key(|it| (it.stopped, it.time));
-        let slowest = slowest(entries);
-        let least = slowest.as_ref().and_then(|run| factors.least_limit(run));
-        let has_margin = |limit: &Duration| {
-            fastest_too_slow.as_ref().is_none_or(|it| it.time >= limit.mul_f64(factors.to_too_slow))
-        };
-        let suggested_seconds = least.filter(has_margin).map(|limit| limit.as_secs_f64());
-        Ok(Timing { limit, slowest, fastest_too_slow, suggested_seconds, least, factors })
+        let factors = self.factors()?;
+        let (mut are_first, mut allowed) = (true, GENEROUS.max(stated.unwrap_or_default()));
+        loop {
+            let due: Vec<_> = entries.iter_mut().filter(|it| it.is_first() == are_first).collect();
+            let solvers: Vec<_> = due.iter().map(|entry| entry.submission.clone()).collect();
+            let rows = grader.run(&self.limited(&solvers, allowed)?)?;
+            due.into_iter().zip(rows).for_each(|(entry, row)| entry.row = row);
+            let runs = |bound| entries.iter().flat_map(move |it| it.bounding_runs(bound, grader));
+            let slowest = runs(Bound::Lower).max_by_key(|run| run.time);
+            let fastest = runs(Bound::Upper).min_by_key(|run| (run.stopped, run.time));
+            let timing = Timing::new(slowest, fastest, stated, factors);
+            // A later one may have to be fast enough on some tests, and so raise the limit again.
+            let longest = timing.limit.max(timing.least.unwrap_or_default());
+            let needed = longest.mul_f64(factors.to_too_slow);
+            if !are_first && needed <= allowed {
+                return Ok(timing);
+            }
+            (are_first, allowed) = (false, needed);
+        }
     }
 }
 
-impl Entry {
-    /// The sets of tests whose slowest run bounds the time limit from this side.
-    fn bounding_tests(&self, bound: Bound) -> impl Iterator<Item = &[usize]> {
-        self.expectation.iter().flat_map(move |expectation| expectation.bounding(bound))
+/// A submission of the package, what is asked of it, and its runs so far.
+struct Entry<'a> {
+    submission: &'a Submission,
+    expectation: &'a Expectation,
+    row: Row,
+}
+
+impl Entry<'_> {
+    fn bounds(&self, bound: Bound) -> bool {
+        self.expectation.bounding(bound).next().is_some()
     }
 
-    fn runs_first(&self) -> bool {
-        let bounds = |bound| self.bounding_tests(bound).next().is_some();
-        bounds(Bound::Lower) && !bounds(Bound::Upper)
+    fn is_first(&self) -> bool {
+        self.bounds(Bound::Lower) && !self.bounds(Bound::Upper)
     }
 
     fn bounding_runs(&self, bound: Bound, grader: &Grader) -> Vec<BoundingRun> {
@@ -188,66 +154,26 @@ impl Entry {
                 test: grader.set.tests[test].name.clone(),
                 time: run.execution.time_used(),
                 stopped: run.verdict == Verdict::TimeLimitExceeded,
-                ran_out_of_memory: runs.iter().any(|it| it.verdict == Verdict::MemoryLimitExceeded),
             })
         };
         let slowest = |tests: &[usize]| {
             tests.iter().filter_map(bounding_run).max_by_key(|it| (it.stopped, it.time))
         };
-        self.bounding_tests(bound).filter_map(slowest).collect()
-    }
-
-    /// Writes into the report whether the submission does what it must.
-    fn check(&self, report: &mut Report<Results>, tests: &[&str]) {
-        let violation = match (&self.expectation, report.verdict) {
-            (_, None) => return,
-            (None, _) => {
-                let problem = "is in no folder that has a meaning in a pass-fail package or in submissions.yaml";
-                report.error.get_or_insert(Error::Other(format!("{} {problem}", report.solver)));
-                return;
-            }
-            (_, Some(Verdict::CompileError)) => Some("does not build".into()),
-            (Some(expectation), _) => expectation.violation(&report.details.runs, tests),
-        };
-        report.details.as_expected = Some(violation.is_none());
-        report.details.violation = violation;
+        self.expectation.bounding(bound).filter_map(slowest).collect()
     }
 }
 
-fn run_some(
-    grader: &Grader,
-    entries: &mut [Entry],
-    is_chosen: fn(&Entry) -> bool,
-    limit: Duration,
-) -> Result<(), Error> {
-    let chosen: Vec<_> = entries.iter_mut().filter(|entry| is_chosen(entry)).collect();
-    let submissions: Vec<_> = chosen.iter().map(|it| with_limit(&it.submission, limit)).collect();
-    for (entry, row) in chosen.into_iter().zip(grader.run(&submissions)?) {
-        entry.row = row;
-    }
-    Ok(())
-}
-
-fn with_limit(submission: &Submission, limit: Duration) -> Submission {
-    let mut submission = submission.clone();
-    if let Ok(harness) = &mut submission.harness {
-        harness.limits.time = limit;
-    }
-    submission
-}
-
-/// Turns runs under a longer limit into runs under the submission's own.
-fn under_limit(mut runs: Vec<Run>, submission: &Submission) -> Result<Vec<Run>, Error> {
-    let Ok(harness) = &submission.harness else { return Ok(runs) };
-    let limit = harness.limits.time;
-    for run in runs.iter_mut().filter(|run| run.verdict != Verdict::TimeLimitExceeded) {
-        if run.execution.time_used() > limit {
-            run.execution.ending = Ending::TimedOut;
-            (run.verdict, run.difference) = (Verdict::TimeLimitExceeded, None);
-        } else if run.execution.own_time() > limit {
-            // It has waited for something, and only a run can tell whether the wall limit allows that.
-            *run = harness.test(&run.cases)?;
+/// Writes into the report whether the submission does what it must.
+fn check(report: &mut Report<Results>, expectation: &Expectation) {
+    report.details.violation = match report.verdict {
+        None => return,
+        Some(_) if expectation.asks_nothing() => {
+            let problem = "is in no folder with a meaning, and submissions.yaml asks nothing of it";
+            report.error.get_or_insert(Error::Other(format!("{} {problem}", report.solver)));
+            return;
         }
-    }
-    Ok(runs)
+        Some(Verdict::CompileError) => Some("does not build".into()),
+        Some(_) => expectation.violation(&report.details.runs),
+    };
+    report.details.as_expected = Some(report.details.violation.is_none());
 }

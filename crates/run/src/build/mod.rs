@@ -39,7 +39,7 @@ pub struct Builder {
     pub flags: Vec<String>,
 }
 
-/// Which sources run in a sandbox. Commands and executables never do.
+/// Which sources run in a sandbox. Commands never do, and executables only in a package.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Confine {
     /// None of them.
@@ -143,18 +143,15 @@ impl Builder {
 
     /// Builds exactly one program of each path, as a Kattis package means it. A file is a program
     /// by itself, and all that is in a folder is one.
-    pub fn build_each(
-        &self,
-        paths: &[PathBuf],
-        progress: Progress,
-    ) -> Result<Vec<BuiltSolver>, RunError> {
+    pub fn build_each(&self, paths: &[PathBuf], progress: Progress) -> Result<Built, RunError> {
         let mut finder = Finder::new(paths, &self.hidden);
         let candidates: Vec<_> = paths.iter().map(|path| finder.program(path)).collect();
         let candidates: Vec<_> = candidates.iter().collect();
         let solvers =
             self.build_all(&candidates, &finder, &|done| progress(done, paths.len() as u64))?;
         let named = |(solver, path): (_, &PathBuf)| BuiltSolver { path: path.clone(), ..solver };
-        Ok(solvers.into_iter().zip(paths).map(named).collect())
+        let solvers = solvers.into_iter().zip(paths).map(named).collect();
+        Ok(Built { solvers, not_judged: Vec::new() })
     }
 
     fn build_all(
@@ -206,6 +203,9 @@ impl Builder {
                     (recipe, notes) = (Some(success.recipe), success.notes);
                     success.program
                 })
+            }
+            Content::Executable if candidate.standing == Standing::NamedAlone => {
+                Ok(script(&absolute(path), sandbox))
             }
             // After `./`, it is not looked up in `PATH`.
             Content::Executable if path.starts_with(".") => Ok(Program::new([path])),
@@ -264,7 +264,7 @@ fn run_build_script(
         _ => Err(BuildFailure::Error(format!("it has no executable file `{name}`"))),
     };
     if copy.join("build").is_file() {
-        let call = Program::new([runnable("build")?]).in_folder(copy.clone());
+        let call = script(&runnable("build")?, sandbox.clone()).in_folder(copy.clone());
         compiler::run(call, &[], folder, runner)?
             .map_err(|it| BuildFailure::Source(it.excerpt()))?;
     }

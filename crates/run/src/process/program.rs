@@ -88,7 +88,8 @@ impl Program {
         self.env(variable, options)
     }
 
-    pub(crate) fn in_folder(self, folder: PathBuf) -> Self {
+    /// Sets its working folder, which is also its `TMPDIR` if it is confined.
+    pub fn in_folder(self, folder: PathBuf) -> Self {
         Self { folder: WorkingFolder::At(folder.into()), ..self }
     }
 
@@ -100,6 +101,12 @@ impl Program {
     /// In a sandbox, it may write only in its working folder.
     pub(crate) fn in_sandbox(self, sandbox: Option<Sandbox>) -> Self {
         Self { sandbox: sandbox.map(|it| it.trimmed().into()), ..self }
+    }
+
+    /// If it is confined, lets it read and run this file too.
+    pub fn allowing(mut self, file: &Path) -> Self {
+        self.sandbox.iter_mut().for_each(|sandbox| sandbox.allow(file));
+        self
     }
 
     /// Whether it runs in a sandbox.
@@ -125,7 +132,7 @@ impl Program {
         }
         command.envs(self.environment.iter().cloned());
         if let WorkingFolder::At(folder) = &self.folder {
-            command.current_dir(folder);
+            command.current_dir(folder).envs(self.is_confined().then_some(("TMPDIR", folder)));
         }
         Ok(command)
     }

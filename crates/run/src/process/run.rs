@@ -105,8 +105,8 @@ impl Execution {
     /// The time that counts against the limit, or against the wall limit if it broke that.
     pub fn time_used(&self) -> Duration {
         match self.ending {
-            _ if self.counts_cpu_alone => self.cpu,
             Ending::Stalled => self.own_time(),
+            _ if self.counts_cpu_alone => self.cpu,
             _ => self.own_time().min(self.cpu),
         }
     }

@@ -127,6 +127,7 @@ fn ending(run: &Run, limits: Limits) -> String {
         (Verdict::MemoryLimitExceeded, Some(bytes)) => {
             format!(" (the limit is {})", mebibytes(bytes))
         }
+        (Verdict::WrongAnswer, _) => ", and the output validator rejected its output".into(),
         (Verdict::OutputLimitExceeded, _) => format!(", starting with: {}", clipped(&run.output)),
         _ => String::new(),
     };

@@ -6,13 +6,11 @@ mod tables;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use dungeon_grade::{Grader, Package, Results, Shrinks, Test, TestSet, Timing};
+use anyhow::{Context, Result, bail};
+use dungeon_grade::{Grader, Package, Shrinks, Test, TestSet};
 use dungeon_judge::internal::Harness;
 use dungeon_judge::wording::count;
 use dungeon_run::{Confine, Interrupts, absolute};
-use dungeon_stress::internal::Report;
-use serde::Serialize;
 
 use crate::Status;
 use crate::args::{Jobs, MaxSide, SolverFlags, Solvers, duration};
@@ -65,36 +63,24 @@ pub(crate) struct Args {
     quiet: bool,
 }
 
-/// It serialises as the JSON report.
-#[derive(Serialize)]
-struct Grades<'a> {
-    tests: &'a [Test],
-    solvers: Vec<Report<Results>>,
-    /// Only if a package was verified.
-    time_limit: Option<Timing>,
-}
-
 pub(crate) fn run(mut args: Args) -> Result<Status> {
-    let data = Package::tests_of(&args.tests);
-    let package = data.as_ref().map(|_| Package::open(&args.tests)).transpose()?;
+    let package = Package::is_at(&args.tests).then(|| Package::open(&args.tests)).transpose()?;
     let to_verify = package.as_ref().filter(|_| args.solvers.is_empty());
     if package.is_none() && args.solvers.is_empty() {
         bail!("name a solver after the tests, or a Kattis package with `data` and `submissions`");
     }
-    let root = data.unwrap_or(args.tests.clone());
+    let other = args.solvers.paths.iter().find(|path| Package::is_at(path));
+    if let (Some(_), Some(other)) = (&package, other) {
+        bail!("{} is a package too; judge one package at a time", other.display());
+    }
+    let root = package.as_ref().map_or(&args.tests, |package| &package.data).clone();
     if args.out.as_ref().is_some_and(|out| absolute(out).starts_with(absolute(&root))) {
         bail!("--out must lie outside {}, or its failures would become tests", root.display());
     }
-    if let Some(package) = &package {
-        args.flags.timeout = args.flags.timeout.or(package.time_limit);
-        args.flags.memory = args.flags.memory.or(Some(package.memory));
-    }
-    let mut workbench =
-        args.flags.workbench_with(Harness::USUAL_LIMITS, Confine::Every, args.quiet)?;
-    if let (Some(package), None) = (&package, args.flags.exact.rule()) {
-        workbench.rules.rule = package.rule;
-    }
-    let set = read_tests(&root, &workbench, args.quiet)?;
+    let limits = package.as_ref().map_or(Ok(Harness::USUAL_LIMITS), Package::limits)?;
+    let mut workbench = args.flags.workbench_with(limits, Confine::Every, args.quiet)?;
+    let paths = package.as_ref().map_or(std::slice::from_ref(&root), |package| &package.tests);
+    let mut set = read_tests(&root, paths, &workbench, args.quiet)?;
     let mut inputs: Vec<PathBuf> = set.tests.iter().flat_map(Test::files).collect();
     inputs.extend(package.iter().flat_map(|package| package.files.clone()));
     inputs.extend((root == Path::new("-")).then_some(root));
@@ -104,10 +90,10 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
     workbench.builder.jobs = args.jobs.processes().min(workbench.builder.jobs);
     workbench.builder.hidden = inputs;
     workbench.builder.hidden.extend(args.out.iter().chain(&args.csv.export_csv).cloned());
-    let submissions = match to_verify {
-        Some(package) => workbench.build(&package.submission_paths()?)?,
-        None => args.solvers.build(&workbench)?,
-    };
+    if let Some(package) = &package {
+        package.warnings.iter().for_each(|warning| workbench.warn(warning));
+        package.prepare(&mut set, &workbench.builder, args.flags.exact.rule().is_some())?;
+    }
     let are_several = to_verify.is_some() || args.solvers.are_several();
     let progress = Progress::new(Unit::Runs, args.quiet);
     let grader = Grader {
@@ -120,22 +106,28 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
         },
         shrink_time: args.shrink_time,
         bounds: args.sides.bounds(),
-        progress: &|done, total| progress.update(done, Some(total)),
+        progress: Box::new(move |done, total| progress.update(done, Some(total))),
     };
-    let mut grades = Grades { tests: &set.tests, solvers: Vec::new(), time_limit: None };
-    if let Some(package) = to_verify {
-        let verification = package.verify(&grader, &submissions, args.flags.timeout)?;
-        for pattern in verification.idle_patterns {
-            workbench.warn(format_args!(
-                "`{pattern}` in submissions.yaml fits nothing, so it was not checked"
-            ));
-        }
-        args.flags.timeout = Some(verification.timing.limit);
-        (grades.solvers, grades.time_limit) = (verification.reports, Some(verification.timing));
-    } else {
-        grades.solvers = grader.grade(&submissions)?;
+    let mut submissions = match to_verify {
+        Some(package) => workbench.build_each(&package.submissions)?,
+        None => args.solvers.build(&workbench)?,
+    };
+    if let (Some(package), None) = (&package, to_verify) {
+        let inferred = || {
+            let limit = package.infer_limit(&grader, &workbench.build_each(&package.submissions)?);
+            limit.context("the package gives no time limit, so give --timeout")
+        };
+        let limit = args.flags.timeout.or(package.time_limit).map_or_else(inferred, Ok)?;
+        (submissions, args.flags.timeout) = (package.limited(&submissions, limit)?, Some(limit));
     }
-    drop(progress);
+    let mut grades = match to_verify {
+        Some(package) => package.verify(&grader, &submissions, args.flags.timeout)?,
+        None => grader.grade(&submissions)?,
+    };
+    drop(grader);
+    // The command that replays a failure names no package, so it must name the limits.
+    args.flags.timeout = args.flags.timeout.or(grades.time_limit.as_ref().map(|it| it.limit));
+    args.flags.memory = args.flags.memory.or(package.as_ref().and(limits.memory));
 
     // The results of an earlier run are worth more than a part of this one's.
     let was_interrupted = Interrupts::caught();
@@ -156,19 +148,19 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
     } else {
         solver::text(&reports[0], &tables::one_solver(&reports[0], &set)?)
     };
-    Ok(match destinations.finish(reports, &text, &table, was_interrupted)? {
-        // In a package a failure is no finding, unless it is the wrong one.
-        Status::Success | Status::Finding if to_verify.is_some() => {
-            let is_violated = reports.iter().any(|report| report.details.violation.is_some());
-            if is_violated { Status::Finding } else { Status::Success }
-        }
-        status => status,
-    })
+    let status = destinations.finish(reports, &text, &table, was_interrupted)?;
+    let found = if grades.has_finding { Status::Finding } else { Status::Success };
+    Ok(if status == Status::Error { status } else { found })
 }
 
 /// Names every test that is faulty or has a wrong stored answer, and then fails.
-fn read_tests(root: &Path, workbench: &Workbench, quiet: bool) -> Result<TestSet> {
-    let sources = Source::expand(&[root.into()])?;
+fn read_tests(
+    root: &Path,
+    paths: &[PathBuf],
+    workbench: &Workbench,
+    quiet: bool,
+) -> Result<TestSet> {
+    let sources = Source::expand(paths)?;
     let mut scan = Scan::new(quiet);
     // Nobody would be tested on the cases after a `0 0 0`.
     scan.options.tuning.refuses_cases_after_end = true;

@@ -134,11 +134,12 @@ pub(super) fn verification(reports: &[Graded], timing: &Timing) -> String {
             seconds(least * to_too_slow)
         ),
     };
+    let flaw = if timing.has_margins { "" } else { ", which lacks the margins" };
     let rows = [
         ["slowest that must be in time".into(), run(&timing.slowest)],
         ["fastest too slow".into(), run(&timing.fastest_too_slow)],
         ["suggested limit".into(), advice],
-        ["judged by".into(), format!("{} s", timing.limit.as_secs_f64())],
+        ["judged by".into(), format!("{} s{flaw}", timing.limit.as_secs_f64())],
     ];
     let mut text = format!("\n{}\n", align(&rows, &[]));
     for Report { solver, details, .. } in reports {
