@@ -24,7 +24,7 @@ use clap::{Parser, Subcommand};
 
 use crate::Status;
 
-/// An exact solver and test bench for the Dungeon Master problem (UVa 532, POJ 2251)
+/// An exact solver and test bench for the Dungeon Master problem (UVa 532, POJ 2251, ZOJ 1940)
 ///
 /// Without a command it solves the files, or standard input.
 #[derive(Parser)]
