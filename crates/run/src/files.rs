@@ -74,18 +74,23 @@ fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub(crate) fn is_dotted(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
 /// What a folder holds, in natural order, without the names that begin with a dot.
 pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let names = fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(entry?.file_name()));
     let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    names.retain(|name| !is_dotted(name));
     names.sort_by(|one, other| natural_order(one, other));
     Ok(names.iter().map(|name| folder.join(name)).collect())
 }
 
-/// All the files in and below a folder.
+/// The same for the files in and below it.
 pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| !is_dotted(entry.file_name())).flatten();
     entries.filter(|entry| !entry.file_type().is_dir()).map(|entry| entry.into_path())
 }
 
@@ -97,10 +102,7 @@ pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
 pub(crate) fn is_generated(folder: &Path) -> bool {
     let above = folder.parent().unwrap_or(folder);
     if above.join("pyvenv.cfg").exists() {
-        return is_among(
-            "bin etc include lib lib64 scripts share",
-            &name_of(folder).to_lowercase(),
-        );
+        return is_among("bin etc include lib lib64 share Include Lib Scripts", &name_of(folder));
     }
     is_among("CMakeFiles node_modules", &name_of(above))
         || ["CACHEDIR.TAG", "project.assets.json"].iter().any(|mark| above.join(mark).exists())
@@ -109,12 +111,19 @@ pub(crate) fn is_generated(folder: &Path) -> bool {
 /// Whether a folder that has no source holds tests, saved failures or what a tool made.
 pub(crate) fn is_for_tools(folder: &Path, files: &[PathBuf]) -> bool {
     const NAMES: &str = "CMakeFiles __MACOSX __pycache__ bin build node_modules obj out target";
-    const MARKS: &str = "report.txt failure.in pyvenv.cfg CACHEDIR.TAG CMakeCache.txt";
-    let is_mark = |file: &PathBuf| is_among(MARKS, &name_of(file)) || extension_of(file) == "ans";
-    is_among(NAMES, &name_of(folder))
+    const MARKS: [&str; 3] = ["pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt"];
+    let is_a_tools = is_among(NAMES, &name_of(folder))
         || extension_of(folder) == "dsym"
-        || files.iter().any(is_mark)
-        || !files.is_empty() && files.iter().all(|file| is_test_data(file))
+        || MARKS.iter().any(|mark| folder.join(mark).exists());
+
+    // A student may hand in a `report.txt` too. Ours is alone, or in a folder named after a source.
+    let is_ours = |file: &PathBuf| match &*name_of(file) {
+        "report.txt" => file.parent().and_then(Language::of).is_some(),
+        name => name == "failure.in" || extension_of(file) == "ans",
+    };
+    let is_data = |file: &PathBuf| is_test_data(file) || file.ends_with("report.txt");
+    let is_all_data = files.iter().all(is_data) && files.iter().any(|it| !it.ends_with("a.out"));
+    is_a_tools || files.iter().any(is_ours) || is_all_data
 }
 
 /// Whether it is a test, its answers or an output, compressed or not.

@@ -5,21 +5,17 @@
 //! for a folder in which no source was found.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
-use std::fs;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use crate::files::{
     Kind, absolute, entries, files_below, is_executable, is_for_tools, is_generated, is_test_data,
-    name_of, real_path, shebang,
+    real_path, shebang,
 };
 use crate::language::{LANGUAGES, Language};
+use crate::neighbours::{Cache, Neighbours, Solver, cached};
 use crate::process::Sandbox;
-use crate::source::{Solver, SourceCache, SourceFile};
-
-/// How many entries are looked at for helpers. A named source may lie in a folder of anything.
-const MOST_NEIGHBOURS: usize = 10_000;
 
 /// Something that gets a row in a report, unless it turns out to be part of another.
 #[derive(Debug)]
@@ -27,6 +23,8 @@ pub(crate) struct Candidate {
     pub(crate) path: PathBuf,
     pub(crate) standing: Standing,
     pub(crate) content: Content,
+    /// The folder that a script may read: its own, or one above it that is one person's.
+    home: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +53,7 @@ pub(crate) enum Content {
 
 impl Candidate {
     fn new(path: &Path, standing: Standing, content: Content) -> Self {
-        Self { path: path.into(), standing, content }
+        Self { path: path.into(), standing, content, home: path.parent().unwrap_or(path).into() }
     }
 
     pub(crate) fn solver(&self) -> Option<&Solver> {
@@ -66,6 +64,13 @@ impl Candidate {
         self.solver().is_some_and(|it| !it.main.language.is_interpreted())
     }
 
+    /// Whether it gets no row if a solver needs it. A loop that fills a table does not make a solver
+    /// of a module.
+    pub(crate) fn may_be_a_part(&self) -> bool {
+        self.standing == Standing::Spare
+            || self.standing == Standing::Found && self.solver().is_some_and(Solver::cannot_print)
+    }
+
     /// The files that it imports, by their absolute paths.
     pub(crate) fn modules(&self) -> impl Iterator<Item = &Path> {
         self.solver().into_iter().flat_map(|it| &it.modules).map(|module| &*module.absolute)
@@ -74,13 +79,16 @@ impl Candidate {
 
 #[derive(Default)]
 pub(crate) struct Finder {
-    sources: SourceCache,
-    /// What is no submission, and what no solver may see, by its real paths.
-    hidden: BTreeSet<PathBuf>,
+    pub(crate) neighbours: Neighbours,
     /// The folders that were named or lie directly in one, and hold a solver, by their real paths.
     solver_folders: BTreeSet<PathBuf>,
+    /// The same for the solvers' main files.
+    solver_files: HashSet<PathBuf>,
     /// The folders that are being searched, outermost first, by their real paths.
     open: Vec<PathBuf>,
+    /// What every confined solver may read, and what the scripts of each folder may.
+    system: OnceLock<Sandbox>,
+    sandboxes: Cache<Sandbox>,
 }
 
 impl Finder {
@@ -90,9 +98,12 @@ impl Finder {
         let mut finder = Self::default();
         for path in hidden.iter().map(|path| real_path(path)) {
             if named.iter().any(|it| it.starts_with(&path)) {
-                finder.hidden.extend(files_below(&path).filter(|file| is_test_data(file)));
+                finder
+                    .neighbours
+                    .hidden
+                    .extend(files_below(&path).filter(|file| is_test_data(file)));
             } else {
-                finder.hidden.insert(path);
+                finder.neighbours.hidden.insert(path);
             }
         }
         finder
@@ -105,21 +116,17 @@ impl Finder {
             if path.is_dir() {
                 found.extend(self.folder(path));
             } else {
-                found.push(Candidate::new(path, Standing::Named, self.named_file(path)));
-                self.solver_folders.extend(path.parent().map(real_path));
+                let content = self.named_file(path);
+                if matches!(content, Content::Source(_) | Content::Script(_)) {
+                    self.solver_folders.extend(path.parent().map(real_path));
+                }
+                found.push(Candidate::new(path, Standing::Named, content));
             }
         }
         let mut seen = HashSet::new();
         found.retain(|candidate| seen.insert(absolute(&candidate.path)));
-
-        // A loop that fills a table does not make a solver of a module.
-        let imported: HashSet<_> =
-            found.iter().flat_map(Candidate::modules).map(absolute).collect();
-        found.retain(|it| {
-            let is_module =
-                it.standing == Standing::Found && imported.contains(&absolute(&it.path));
-            !(is_module && it.solver().is_some_and(Solver::cannot_print))
-        });
+        let solvers = found.iter().filter(|it| it.standing != Standing::Spare);
+        self.solver_files = solvers.map(|it| real_path(&it.path)).collect();
         found
     }
 
@@ -133,26 +140,21 @@ impl Finder {
         }
         let found = self.folder(path);
         self.solver_folders.clear();
-        let mut counts = HashMap::new();
-        for solver in found.iter().filter_map(Candidate::solver) {
-            *counts.entry(solver.main.language.name).or_insert(0) += 1;
-        }
+        let languages: Vec<_> =
+            found.iter().filter_map(Candidate::solver).map(|it| it.main.language.name).collect();
         // The format starts the file called `main`. Its tools take the language that has the most
         // files, and else the first file by name.
         let rank = |candidate: &Candidate| {
             let Some(Solver { main, .. }) = candidate.solver() else {
                 return (matches!(candidate.content, Content::Script(_)), 0, false);
             };
-            let is_main = main.is_called_main();
+            let is_main = main.stem().trim_matches('_').eq_ignore_ascii_case("main");
             let can_start = main.has_entry_point || is_main && main.language.missing_name.is_none();
-            (can_start, counts[main.language.name], is_main)
+            (can_start, languages.iter().filter(|&&it| it == main.language.name).count(), is_main)
         };
         let best = found.into_iter().min_by_key(|candidate| Reverse(rank(candidate)));
-        Candidate { standing: Standing::Named, ..best.expect("a named folder gives a candidate") }
-    }
-
-    fn is_hidden(&self, path: &Path) -> bool {
-        !self.hidden.is_empty() && real_path(path).ancestors().any(|it| self.hidden.contains(it))
+        let best = best.expect("a named folder gives a candidate");
+        Candidate { standing: Standing::Named, home: path.into(), ..best }
     }
 
     fn named_file(&self, path: &Path) -> Content {
@@ -171,9 +173,9 @@ impl Finder {
 
     fn content(&self, path: &Path, kind: Kind) -> Content {
         let obstacle = match kind {
-            Kind::Source(language) => match self.sources.solver(path, language) {
-                Ok(solver) => return Content::Source(solver),
-                Err(error) => error.to_string(),
+            Kind::Source(language) => match self.neighbours.read(path, language) {
+                Ok(main) => return Content::Source(self.neighbours.solver(main, Vec::new())),
+                Err(error) => error,
             },
             Kind::OtherLanguage if let Some(words) = shebang(path) => {
                 return Content::Script(words);
@@ -213,7 +215,7 @@ impl Finder {
         self.open.push(real.clone());
         let mut found = Vec::new();
         for path in &paths {
-            if self.is_hidden(path) {
+            if self.neighbours.is_hidden(path) {
                 continue;
             } else if !path.is_dir() {
                 found.extend(self.file(path, &originals));
@@ -235,7 +237,9 @@ impl Finder {
         if depth <= 1 && found.iter().any(|it| it.standing == Standing::Found) {
             self.solver_folders.insert(real);
         }
-        drop_the_rest_of_a_submission(folder, depth == 0, &mut found);
+        if depth > 0 {
+            give_to_the_only_solver(folder, &mut found);
+        }
         found
     }
 
@@ -252,118 +256,62 @@ impl Finder {
         }
         let content = self.content(path, kind);
         let is_spare = match &content {
-            Content::Source(solver) if is_unit_test(solver) => return None,
+            Content::Source(solver) if solver.main.is_unit_test() => return None,
             Content::Source(solver) => !solver.has_entry_point(),
             _ => matches!(kind, Kind::LikeASource),
         };
-        Some(Candidate::new(
-            path,
-            if is_spare { Standing::Spare } else { Standing::Found },
-            content,
-        ))
+        let standing = if is_spare { Standing::Spare } else { Standing::Found };
+        Some(Candidate::new(path, standing, content))
     }
-}
 
-/// What a solver has of the files around it.
-impl Finder {
-    /// What a confined candidate may read of the user's files. A compiled one needs none.
+    /// What a confined candidate may read. A compiled one needs none of the user's files.
     pub(crate) fn sandbox(&self, candidate: &Candidate) -> Sandbox {
-        let mut sandbox = Sandbox::hiding(&self.hidden);
+        let hidden = || &self.neighbours.hidden | &self.solver_folders;
+        let mut sandbox = self.system.get_or_init(|| Sandbox::hiding(hidden())).clone();
         if candidate.is_compiled() || matches!(candidate.content, Content::Scripts) {
             return sandbox;
         }
-        let folder = real_path(candidate.path.parent().unwrap_or(&candidate.path));
-        sandbox.allow(&candidate.path);
+        let home = real_path(&candidate.home);
         if candidate.standing != Standing::NamedAlone {
-            sandbox.allow(&folder);
+            let with_home = || sandbox.with_folder(&home, &self.solver_files);
+            sandbox = cached(&self.sandboxes, &home, with_home);
         }
-        // Names such as `.git` and `.env` are seldom data, and often secrets.
-        let entries = fs::read_dir(&folder).into_iter().flatten().flatten().map(|it| it.path());
-        entries.filter(|it| name_of(it).starts_with('.')).for_each(|it| sandbox.hide(&it));
-        let below =
-            self.solver_folders.range(folder.clone()..).take_while(|it| it.starts_with(&folder));
-        below.filter(|it| **it != folder).for_each(|other| sandbox.hide(other));
+        sandbox.allow(&candidate.path);
 
         // Beyond that, it may read the sources that it imports, unless they are solvers elsewhere.
         for module in candidate.solver().into_iter().flat_map(|it| &it.modules) {
             let real = real_path(&module.absolute);
-            let is_own = !module.has_entry_point || real.starts_with(&folder);
-            if is_own && Language::of(&real).is_some() && !self.is_hidden(&real) {
+            let is_own = !module.has_entry_point || real.starts_with(&home);
+            if is_own && Language::of(&real).is_some() && !self.neighbours.is_hidden(&real) {
                 sandbox.allow(real);
             }
         }
         sandbox
     }
-
-    /// The sources among these paths that can be read.
-    fn sources_among(&self, paths: &[PathBuf]) -> impl Iterator<Item = Arc<SourceFile>> {
-        paths.iter().filter_map(|path| self.sources.read(path, Language::of(path)?).ok())
-    }
-
-    /// Whether no other source in its folder has an entry point.
-    pub(crate) fn is_alone(&self, main: &SourceFile) -> bool {
-        let paths = entries(main.folder()).unwrap_or_default();
-        !self.sources_among(&paths).any(|it| it.has_entry_point && it.absolute != main.absolute)
-    }
-
-    /// The sources that could be linked with a solver, the nearest first: those with no entry
-    /// point in and below its folder and its headers' folders. A folder with a solver of its own is
-    /// someone else's.
-    pub(crate) fn helpers(&self, solver: &Solver) -> Vec<Arc<SourceFile>> {
-        let main = &solver.main;
-        let mut folders: VecDeque<_> = solver.sources().map(|it| it.folder().into()).collect();
-        folders.push_back(main.package_root());
-        let mut seen: HashSet<_> = solver.sources().map(|it| it.absolute.clone()).collect();
-        let mut helpers = Vec::new();
-        while let Some(folder) = folders.pop_front().filter(|_| seen.len() < MOST_NEIGHBOURS) {
-            let mut paths = entries(&folder).unwrap_or_default();
-            paths.retain(|path| seen.insert(absolute(path)) && !self.is_hidden(path));
-            // A Java class that it uses may have a `main` to test it, which is never started.
-            let is_helper = |it: &Arc<SourceFile>| {
-                !it.has_entry_point || it.language.name == "Java" && main.mentions(it.stem())
-            };
-            let (found, solvers): (Vec<_>, Vec<_>) =
-                self.sources_among(&paths).partition(is_helper);
-            if solvers.is_empty() || main.absolute.starts_with(absolute(&folder)) {
-                helpers.extend(found.into_iter().filter(|it| main.language.links(it.language)));
-                paths.retain(|it| it.is_dir() && !it.is_symlink() && !is_generated(it));
-                folders.extend(paths);
-            }
-        }
-        helpers
-    }
 }
 
-/// Whether it has both the name and the framework of a test.
-fn is_unit_test(Solver { main, .. }: &Solver) -> bool {
-    let is_named_so = main.stem().starts_with("test_") || main.stem().ends_with("_test");
-    is_named_so && (main.mentions("unittest") || main.mentions("pytest"))
-}
-
-/// A folder with one solver, in it or in its `src`, is one person's. Its notes and its unused
-/// sources are not other people. A module with a self-test is no second solver.
-///
-/// The folder that the user named may still be a class in which only one has handed in a program.
-/// It loses only the helpers of what looks like a project, which would else get rows of their own
-/// whenever the main file has an error.
-fn drop_the_rest_of_a_submission(folder: &Path, is_named: bool, found: &mut Vec<Candidate>) {
+/// A subfolder with one solver is one person's. A module with a self-test is no second solver.
+fn give_to_the_only_solver(folder: &Path, found: &mut Vec<Candidate>) {
     let modules: HashSet<_> = found.iter().flat_map(Candidate::modules).collect();
     let is_solver =
         |it: &&Candidate| it.standing == Standing::Found && !modules.contains(&*absolute(&it.path));
     let [only] = found.iter().filter(is_solver).collect::<Vec<_>>()[..] else { return };
-    let is_at_the_top =
-        only.path.parent() == Some(folder) || only.path.starts_with(folder.join("src"));
-    let is_project = only.is_compiled()
-        && only.solver().is_some_and(|it| it.main.is_called_main() || !it.modules.is_empty());
-    if !is_at_the_top || is_named && !is_project {
-        return;
-    }
     let language = only.solver().map(|solver| solver.main.language);
-    found.retain(|other| match other.solver() {
-        _ if other.standing == Standing::Found => true,
-        Some(source) => language.is_none_or(|own| !own.links(source.main.language)),
-        None => is_named,
-    });
+
+    // If it lies deeper, the folders beside its own may be those of people who have no solver.
+    if only.path.parent() == Some(folder) || only.path.starts_with(folder.join("src")) {
+        found.retain(|other| match other.solver() {
+            _ if other.standing == Standing::Found => true,
+            Some(source) => language.is_none_or(|own| !own.links(source.main.language)),
+            None => false,
+        });
+    }
+    // A link may have led out of it.
+    for candidate in
+        found.iter_mut().filter(|it| real_path(&it.home).starts_with(real_path(folder)))
+    {
+        candidate.home = folder.into();
+    }
 }
 
 /// Says that a folder has no solver, and what it has instead.

@@ -20,6 +20,7 @@ mod crash;
 mod files;
 mod find;
 mod language;
+mod neighbours;
 mod process;
 mod source;
 

@@ -1,19 +1,14 @@
-//! A source file, what its text tells without a compiler, and the other files of a solver.
-//!
-//! A solver's other files are of two kinds. The compiler or interpreter finds its *modules* by
-//! itself, since the source imports them. We follow the imports only to know whose they are. Its
-//! *helpers* must be given to the compiler, which is done when it misses a name that one defines.
+//! A source file, and what its text tells without a compiler.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use regex_lite::Regex;
 
 use crate::files::absolute;
-use crate::language::{Language, Syntax};
+use crate::language::{Language, Placement};
 
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -26,13 +21,17 @@ pub(crate) struct SourceFile {
     pub(crate) language: &'static Language,
     /// Bytes that are not UTF-8, which comments often have, are replaced.
     pub(crate) text: String,
-    /// Whether the file holds exactly `text`.
-    pub(crate) is_plain_utf8: bool,
+    /// Whether its compiler cannot take the file as it is.
+    pub(crate) needs_copy: bool,
     /// The text with no comments, and nothing in its literals.
     pub(crate) code: String,
     pub(crate) has_entry_point: bool,
     /// The modules that it may mean, with slashes, and perhaps without their extensions.
-    imports: Vec<String>,
+    pub(crate) imports: Vec<String>,
+    /// The steps of its package's name, in Java and Kotlin.
+    pub(crate) package: Vec<String>,
+    /// The folder from which its package is named, or else its own.
+    pub(crate) package_root: PathBuf,
 }
 
 impl SourceFile {
@@ -50,18 +49,35 @@ impl SourceFile {
     }
 
     fn new(path: &Path, language: &'static Language, bytes: &[u8]) -> Self {
-        let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
-        let (uncommented, code) = strip(&text, &language.syntax);
+        let (text, encoding, has_stray_bytes) = encoding_rs::UTF_8.decode(bytes);
+        let is_utf16 = encoding != encoding_rs::UTF_8;
+        let needs_copy = match language.placement {
+            Placement::InPlace => is_utf16,
+            Placement::InPlaceIfUtf8 => is_utf16 || has_stray_bytes,
+            _ => true,
+        };
+
+        // One search finds both, so that a literal starts no comment, and a comment no literal.
+        let Language { comment, literal, .. } = language;
+        let either = regex(&format!("{comment}|(?<literal>{literal})"));
+        let uncommented = either.replace_all(&text, " $literal");
+        let code = regex(literal).replace_all(&uncommented, "\"\"").into_owned();
         let entry_point = regex(language.entry_point);
         let has_entry_point = entry_point.captures_iter(&code).any(|it| it.name("not").is_none());
+        let package = regex(r"\bpackage\s+([^\s.;]+(?:\s*\.\s*[^\s.;]+)*)").captures(&code);
+        let package: Vec<_> =
+            package.iter().flat_map(|it| words(&it[1])).map(String::from).collect();
+        let absolute = absolute(path);
         Self {
             path: path.into(),
-            absolute: absolute(path),
             language,
-            is_plain_utf8: text.as_bytes() == bytes,
+            needs_copy: needs_copy || absolute.to_str().is_none(),
             has_entry_point,
             imports: language.import.map_or(Vec::new(), |pattern| imports(&uncommented, pattern)),
-            text,
+            package_root: package_root(path, &package),
+            package,
+            absolute,
+            text: text.into_owned(),
             code,
         }
     }
@@ -80,16 +96,14 @@ impl SourceFile {
         self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
     }
 
-    pub(crate) fn is_called_main(&self) -> bool {
-        self.stem().trim_matches('_').eq_ignore_ascii_case("main")
-    }
-
     pub(crate) fn matches(&self, pattern: &str) -> bool {
         regex(pattern).is_match(&self.code)
     }
 
-    pub(crate) fn mentions(&self, name: &str) -> bool {
-        words(&self.code).any(|word| word == name)
+    /// Whether it has both the name and the framework of a test.
+    pub(crate) fn is_unit_test(&self) -> bool {
+        let is_named_so = self.stem().starts_with("test_") || self.stem().ends_with("_test");
+        is_named_so && self.matches(r"\b(?:unittest|pytest)\b")
     }
 
     /// The words of its outermost declarations, among which are all the names that it offers to
@@ -115,103 +129,17 @@ impl SourceFile {
         }
         declared
     }
+}
 
-    /// The folder from which its package is named: `src` for `src/a/b/Main.java` in `a.b`.
-    pub(crate) fn package_root(&self) -> PathBuf {
-        let package = regex(r"\bpackage\s+([\w.]+)").captures(&self.code);
-        let package: PathBuf = package.iter().flat_map(|it| words(&it[1])).collect();
-        let mut root = self.folder().to_owned();
-        if absolute(&root).ends_with(&package) {
-            for _ in &package {
-                if root.file_name().is_some() { _ = root.pop() } else { root.push("..") }
-            }
+/// It is `src` for `src/a/b/Main.java` in the package `a.b`.
+fn package_root(path: &Path, package: &[String]) -> PathBuf {
+    let mut root = path.parent().unwrap_or(path).to_owned();
+    if absolute(&root).ends_with(PathBuf::from_iter(package)) {
+        for _ in package {
+            if root.file_name().is_some() { _ = root.pop() } else { root.push("..") }
         }
-        root
     }
-}
-
-/// A solver's main file, and all that it imports.
-#[derive(Clone, Debug)]
-pub(crate) struct Solver {
-    pub(crate) main: Arc<SourceFile>,
-    pub(crate) modules: Vec<Arc<SourceFile>>,
-}
-
-impl Solver {
-    pub(crate) fn sources(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        [&self.main].into_iter().chain(&self.modules)
-    }
-
-    /// Whether it is a script that has no means to print an answer.
-    pub(crate) fn cannot_print(&self) -> bool {
-        self.main.language.is_interpreted()
-            && self.modules.is_empty()
-            && !self.main.matches("print|write|console|stdout|__name__")
-    }
-
-    /// In C, a file that includes a `main` has it too.
-    pub(crate) fn has_entry_point(&self) -> bool {
-        let includes_text = self.main.language.missing_name.is_some();
-        self.main.has_entry_point || includes_text && self.sources().any(|it| it.has_entry_point)
-    }
-}
-
-/// Reads each source once, however many solvers lie beside it.
-#[derive(Default)]
-pub(crate) struct SourceCache(Mutex<HashMap<PathBuf, Arc<SourceFile>>>);
-
-impl SourceCache {
-    pub(crate) fn read(
-        &self,
-        path: &Path,
-        language: &'static Language,
-    ) -> io::Result<Arc<SourceFile>> {
-        let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !files.contains_key(path) {
-            files.insert(path.into(), Arc::new(SourceFile::read(path, language)?));
-        }
-        Ok(files[path].clone())
-    }
-
-    pub(crate) fn solver(&self, path: &Path, language: &'static Language) -> io::Result<Solver> {
-        let main = self.read(path, language)?;
-        let mut seen = HashSet::from([main.absolute.clone()]);
-        let mut solver = Solver { main: main.clone(), modules: Vec::new() };
-        let mut pending = vec![main];
-        while let Some(importer) = pending.pop() {
-            for name in &importer.imports {
-                if let Some(file) = module_file(name, &importer, &solver.main)
-                    && let Ok(module) = self.read(&file, Language::of(&file).unwrap_or(language))
-                    && seen.insert(module.absolute.clone())
-                {
-                    solver.modules.push(module.clone());
-                    pending.push(module);
-                }
-            }
-        }
-        Ok(solver)
-    }
-}
-
-/// The file that an import means, if it is one of the user's.
-fn module_file(name: &str, importer: &SourceFile, main: &SourceFile) -> Option<PathBuf> {
-    // The modules of Rust's `a.rs` are in `a/`, and Pascal ignores the case of a name.
-    let folders = [importer.folder().into(), importer.path.with_extension("")];
-    let others = ["", "include", "../include", "lib", "src"].map(|it| main.folder().join(it));
-    let name = name.trim_start_matches("./");
-    let spelt = if main.language.name == "Pascal" { &name.to_lowercase() } else { name };
-    let mut files = vec![];
-    for extension in main.language.extensions.split(' ') {
-        files.extend([name, spelt].map(|name| format!("{name}.{extension}")));
-        files.extend(["__init__", "index", "mod"].map(|stem| format!("{name}/{stem}.{extension}")));
-    }
-    // A header has its extension in the import.
-    if name.contains('.') {
-        files.insert(0, name.into());
-    }
-    let folders = folders.into_iter().chain(others).filter(|it| Path::new(".").join(it).is_dir());
-    let mut paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
-    paths.find(|path| path.is_file())
+    root
 }
 
 pub(crate) fn words(code: &str) -> impl Iterator<Item = &str> {
@@ -221,44 +149,6 @@ pub(crate) fn words(code: &str) -> impl Iterator<Item = &str> {
 /// Compiles a pattern of ours.
 pub(crate) fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("our patterns are valid")
-}
-
-/// The text without comments and long literals, and that again with its other literals emptied.
-fn strip(mut text: &str, syntax: &Syntax) -> (String, String) {
-    let (mut uncommented, mut code) = (String::new(), String::new());
-    while let Some(first) = text.chars().next() {
-        let long_quotes = syntax.long_quotes.iter().map(|&quote| (quote, quote));
-        let mut skipped = syntax.comments.iter().copied().chain(long_quotes);
-        let (length, kept, emptied) =
-            if let Some((open, close)) = skipped.find(|(open, _)| text.starts_with(open)) {
-                let end = text[open.len()..].find(close).map(|at| open.len() + at + close.len());
-                let space = if close == "\n" { "\n" } else { " " };
-                (end.unwrap_or(text.len()), space, space)
-            } else if let Some(length) = literal_length(text, syntax.has_escapes) {
-                (length, &text[..length], "\"\"")
-            } else {
-                let character = &text[..first.len_utf8()];
-                (character.len(), character, character)
-            };
-        uncommented.push_str(kept);
-        code.push_str(emptied);
-        text = &text[length..];
-    }
-    (uncommented, code)
-}
-
-/// The length of the literal that starts the text, if one does and ends on the same line.
-fn literal_length(text: &str, has_escapes: bool) -> Option<usize> {
-    let mut bytes = text.bytes().enumerate();
-    let quote = bytes.next().map(|(_, byte)| byte).filter(|byte| b"\"'".contains(byte))?;
-    loop {
-        match bytes.next()? {
-            (_, b'\n') => return None,
-            (_, b'\\') if has_escapes => _ = bytes.next(),
-            (at, byte) if byte == quote => return Some(at + 1),
-            _ => {}
-        }
-    }
 }
 
 /// `from a.b import c` may need any of `a`, `a/b` and `a/b/c`.
@@ -285,6 +175,9 @@ mod tests {
         for (name, text, expected) in [
             ("a.c", "char q = '\"'; main\n() {}", true),
             ("a.c", "// main()\n/* main() */ void f() { puts(\"in \\\" main()\"); }", false),
+            ("a.c", "int main(void);\n#if 0\nint main() {}\n#endif\nvoid A::main() {}", false),
+            ("a.c", "#ifdef A\n#include <a.h>\n#endif\nmain(n) int n; {} /* open", true),
+            ("a.js", "process.stdin\n  .on('end', f)", true),
             ("a.rs", "struct A<'a>(&'a u8);\nfn main() {}", true),
             ("a.py", "'''\nprint(1)\n'''\nN = int(3)\ndef f():\n    print(N)\n", false),
             ("a.py", "def f(): pass # it's\nf()\n", true),

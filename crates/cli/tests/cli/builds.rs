@@ -100,8 +100,60 @@ fn an_included_solver_keeps_its_row_and_a_helpers_error_is_its_solvers() {
 
 #[test]
 fn a_project_that_does_not_build_has_one_row() {
-    let files = [("all/main.c", "int main( {"), ("all/solve.c", "int solve(void) { return 0; }")];
-    assert_eq!(Class::new(&files).rows().0, ["main.c CE"]);
+    let files = [("all/a/main.c", "int main( {"), ("all/a/f.c", "int f(void) { return 0; }")];
+    assert_eq!(Class::new(&files).rows().0, ["a/main.c CE"]);
+}
+
+#[test]
+fn the_name_of_one_solver_hides_no_other() {
+    let files = [("all/bob.c", &*RIGHT.replace("main", "mian")), ("all/main.c", RIGHT)];
+    assert_eq!(Class::new(&files).rows().0, ["bob.c CE", "main.c AC"]);
+}
+
+#[test]
+fn a_helper_may_declare_main_or_have_one_that_is_switched_off() {
+    let solve = RIGHT.replace("int main", "int solve");
+    let main = "int solve(void); int main(void) { return solve(); }";
+    let self_test = "#ifdef TEST\n#include <assert.h>\nint main(void) { solve(); }\n#endif\n";
+    let (rows, ran) = Class::new(&[
+        ("all/a/main.c", main),
+        ("all/a/solve.c", &format!("{solve}{self_test}")),
+        ("all/b/main.c", main),
+        ("all/b/solve.c", &format!("int main(void);\n{solve}")),
+    ])
+    .rows();
+    assert_eq!(rows, ["a/main.c AC", "b/main.c AC"], "{ran:?}");
+}
+
+#[test]
+fn a_helper_has_its_own_headers_in_any_encoding() {
+    let class = Class::new(&[
+        ("all/a/lib/queue.h", ""),
+        ("all/a/lib/solve.c", &format!("#include \"queue.h\"\n{}", RIGHT.replace("main", "solve"))),
+    ]);
+    let main = "\u{feff}int solve(void); int main(void) { return solve(); }";
+    class.write("all/a/main.c", main.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let (rows, ran) = class.rows();
+    assert_eq!(rows, ["a/main.c AC"], "{ran:?}");
+}
+
+#[test]
+fn what_lies_beside_a_document_hides_no_student() {
+    let (rows, ran) = Class::new(&[
+        ("all/ann/report.txt", ""),
+        ("all/ann/solution.docx", ""),
+        ("all/bob/a.out", ""),
+        ("all/cat/scan.pdf", ""),
+        ("all/cat/venv/pyvenv.cfg", ""),
+        ("all/dan/pyvenv.cfg", ""),
+        ("all/dan/scripts/sol.c", RIGHT),
+        ("all/results/a.c/report.txt", ""),
+        ("all/results/grades.csv", ""),
+        ("all/tests/.DS_Store", ""),
+        ("all/tests/1.in", ""),
+    ])
+    .rows();
+    assert_eq!(rows, ["ann -", "bob -", "cat -", "dan/scripts/sol.c AC"], "{ran:?}");
 }
 
 #[test]

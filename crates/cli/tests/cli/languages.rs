@@ -150,6 +150,22 @@ fn java_finds_its_packages_and_borrows_no_main() {
 
 #[test]
 #[ignore = "needs a JDK"]
+fn java_links_a_class_with_a_main_to_any_class_that_uses_it() {
+    let main = "public static void main(String[] a)";
+    let print = "static void f() { System.out.println(\"ANSWER\"); }";
+    let class = Class::new(&[
+        ("Main.java", &format!("class Main {{ {main} {{ Search.f(); }} }}")),
+        ("Search.java", "import util.*; class Search { static void f() { Out.f(); } }"),
+        (
+            "util/Out.java",
+            &format!("package util; public class Out {{ {main} {{}} public {print} }}"),
+        ),
+    ]);
+    assert_eq!(class.verdict(&["Main.java"]), "AC");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
 fn java_has_a_heap_that_fits_the_memory_limit() {
     let garbage = "int[][] ring = new int[2000][];
         for (int i = 0; i < 50000; i++) ring[i % 2000] = new int[15000];";
@@ -265,6 +281,20 @@ fn a_python_solver_has_the_files_around_it() {
 
 #[test]
 #[ignore = "needs Python 3"]
+fn python_keeps_its_own_queue_beside_tests_but_takes_no_solver_for_it() {
+    let class = Class::new(&[
+        ("own/main.py", "import queue, search\nqueue.solve()"),
+        ("own/queue.py", "def solve(): print('ANSWER')"),
+        ("own/search.py", "if __name__ == '__main__': print(0)"),
+        ("own/test_main.py", "import unittest\nunittest.main()"),
+        ("two/main.py", "import queue\nqueue.Queue()\nprint('ANSWER')"),
+        ("two/queue.py", "print(0)"),
+    ]);
+    assert_eq!(["own/main.py", "two/main.py"].map(|it| class.verdict(&[it])), ["AC", "AC"]);
+}
+
+#[test]
+#[ignore = "needs Python 3"]
 fn an_imported_solver_keeps_its_row_and_no_neighbour_replaces_a_standard_module() {
     let (rows, ran) = Class::new(&[
         ("all/a.py", "import b, heapq, queue\nqueue.Queue(heapq.heapify([]) or 0)"),
@@ -320,6 +350,24 @@ fn javascript() {
         "f(1)\nf(,)",
         "const a = []\nconsole.log(a[5][0])",
     );
+}
+
+#[test]
+#[ignore = "needs Node.js, Free Pascal, and file names that are not UTF-8"]
+fn no_encoding_parts_a_source_from_its_files() {
+    let reads = "console.log(require('fs').readFileSync(__dirname + '/w', 'utf8'))";
+    let class = Class::new(&[
+        ("all/a/w", "ANSWER"),
+        ("all/b/w", "ANSWER"),
+        ("all/c/w.inc", "const w = 'ANSWER';"),
+        ("prints", "console.log('ANSWER')"),
+    ]);
+    class.write("all/a/sol.js", format!("\u{feff}{reads}"));
+    class.write("all/b/sol.js", [b"// caf\xe9\n", reads.as_bytes()].concat());
+    class.write("all/c/sol.pas", b"{ caf\xe9 } {$I w.inc} begin writeln(w) end.");
+    assert_eq!(shell(&class.0, r#"mv prints "all/$(printf 'd\351.js')""#).status, 0);
+    let (rows, ran) = class.rows();
+    assert_eq!((ran.status, rows.len()), (0, 4), "{rows:?}");
 }
 
 #[test]

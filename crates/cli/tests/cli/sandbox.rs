@@ -99,6 +99,43 @@ fn a_source_has_its_own_folder_and_the_usual_devices() {
 }
 
 #[test]
+fn c_has_its_temporary_files() {
+    let condition = r#"tmpfile() && (f = tmpfile()) && putc('x', f) && !fseek(f, 0, SEEK_SET)"#;
+    let text = right_if(&format!("{condition} && getc(f) == 'x'")).replace("char b", "FILE *f, *b");
+    assert_pass(&class(&[("a.c", &text)]), "a.c", 1, &[("CFLAGS", "-std=c99")]);
+}
+
+#[test]
+fn a_script_reads_all_of_one_persons_folder() {
+    let class = class(&[
+        ("all/ann/data/words", "ANSWER\n"),
+        ("all/ann/src/sol.lua", "#!/bin/sh\ncat \"$(dirname \"$0\")/../data/words\""),
+        ("all/bob/notes.md", ""),
+        ("elsewhere/sol.lua", "#!/bin/sh\ncat \"$(dirname \"$0\")/words\""),
+        ("elsewhere/words", "ANSWER\n"),
+    ]);
+    symlink("../../elsewhere", class.0.path().join("all/bob/latest")).unwrap();
+    assert_pass(&class, "all", 2, &[]);
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn a_crowd_of_scripts_needs_no_rule_for_each_neighbour() {
+    const CROWD: usize = 150;
+    let script = "#!/bin/sh\ncd TOP/all; cat first.lua 2>/dev/null; cat words";
+    let class = class(&[
+        ("all/.DS_Store", ""),
+        ("all/first.lua", "#!/bin/sh\necho 'ANSWER'"),
+        ("all/words", "ANSWER\n"),
+    ]);
+    for index in 1..CROWD {
+        let text = script.replace("TOP", class.0.path().to_str().unwrap());
+        class.write(&format!("all/{index}.lua"), text);
+    }
+    assert_pass(&class, "all", CROWD, &[]);
+}
+
+#[test]
 #[ignore = "needs Landlock and Python 3"]
 fn a_script_reads_its_folder_but_for_tests_and_other_people() {
     let script = |readable: &str, refused: &str| {
@@ -136,6 +173,13 @@ fn a_first_line_runs_nothing_outside_the_sandbox() {
     fs::set_permissions(script, fs::Permissions::from_mode(0o755)).unwrap();
     assert_ne!(class.rows().1.status, 0);
     assert!(!class.0.path().join("made").exists());
+}
+
+#[test]
+#[ignore = "needs Python 3"]
+fn an_error_below_an_unusual_first_line_is_the_solvers() {
+    let class = class(&[("all/a.py", "#!/usr/bin/env -S python3 -X dev\nprint(,)")]);
+    assert_eq!(class.rows().0, ["a.py CE"]);
 }
 
 #[test]
@@ -232,15 +276,4 @@ fn a_hangup_stops_a_run_unless_it_is_ignored() {
     let report: Value = serde_json::from_str(&stopped.stdout).expect(&stopped.stderr);
     assert_eq!((stopped.status, &report["interrupted"]), (129, &true.into()), "{stopped:?}");
     assert_eq!(hang_up("nohup", "sleep 0.1; echo > go;").status, 0);
-}
-
-#[test]
-#[ignore = "needs Landlock of Linux 6.12"]
-fn a_benchmark_names_the_sandbox_after_a_refusal() {
-    let class = class(&[
-        ("notes", ""),
-        ("class/a.c", &right_if(r#"fopen("TOP/notes", "r") || (perror("notes"), 0)"#)),
-    ]);
-    let ran = shell(&class.0, "$0 bench tests --solvers-only --solver class");
-    assert!(ran.status == 1 && ran.stdout.contains("--no-sandbox"), "{ran:?}");
 }

@@ -12,102 +12,77 @@
 
 use std::cell::LazyCell;
 use std::fs;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::compiler::{CompileErrors, Compiler, Outcome};
-use super::recipe::{Recipe, SANITIZER_FLAGS, no_entry_point, place};
-use super::{BuildFailure, Builder};
+use super::recipe::{Recipe, no_entry_point};
+use super::{Build, BuildFailure};
 use crate::files::name_of;
-use crate::find::Finder;
-use crate::process::{Limits, Program, Runner, Sandbox};
-use crate::source::{Solver, SourceFile, words};
+use crate::neighbours::{Neighbours, Solver};
+use crate::process::{Program, Runner};
+use crate::source::{SourceFile, words};
 
 /// How often one standard is tried with other helpers. A crowded folder may offer any number.
 const MOST_ROUNDS: usize = 16;
 
 pub(super) struct Compilation<'a> {
-    pub(super) builder: &'a Builder,
+    /// With no helpers.
     pub(super) solver: &'a Solver,
-    /// Where to find the sources around it, unless it is a program by itself.
-    pub(super) finder: Option<&'a Finder>,
-    pub(super) sandbox: Option<Sandbox>,
-    /// Where the results go.
-    pub(super) folder: PathBuf,
+    /// Where its helpers are, unless it is a program by itself.
+    pub(super) neighbours: Option<&'a Neighbours>,
+    /// It is changed for each attempt, and is left as it was in the last.
+    pub(super) recipe: &'a mut Recipe,
     pub(super) runner: &'a mut Runner,
 }
 
-/// A build that succeeded.
-pub(super) struct Success {
-    pub(super) program: Program,
-    pub(super) recipe: Recipe,
-    pub(super) notes: Vec<String>,
-}
-
-impl Success {
-    fn new(program: Program, recipe: Recipe, solver: &Solver) -> Self {
-        let mut notes = Vec::new();
-        let helpers: Vec<_> = recipe.linked().skip(1).map(|it| name_of(&it.source.path)).collect();
-        if !helpers.is_empty() {
-            notes.push(format!("built with {}", helpers.join(", ")));
-        }
-        if solver.main.language.is_interpreted() && !solver.has_entry_point() {
-            notes.push("seems to have no entry point, such as a call of `main()`".into());
-        }
-        Self { program, recipe, notes }
-    }
-}
-
 impl Compilation<'_> {
-    pub(super) fn run(mut self) -> Result<Success, BuildFailure> {
+    pub(super) fn run(mut self) -> Build {
         let main = &self.solver.main;
         if !self.solver.has_entry_point() && main.language.is_entry_point_plain {
             return Err(no_entry_point(main));
         }
-        let compiler = Compiler::find(main).map_err(BuildFailure::Error)?;
-        let mut errors = match self.with_each_standard(&compiler)? {
-            Ok(success) => return Ok(success),
+        let errors = match self.with_each_standard()? {
+            Ok(program) => return Ok(program),
             Err(errors) => errors,
         };
 
-        if let Some(other) = &compiler.toolchain.other_version
+        if let Some(other) = self.recipe.compiler.toolchain.other_version
             && (errors.contain(other.in_errors) || other.in_code.is_some_and(|it| main.matches(it)))
         {
             let needs =
                 |why| BuildFailure::Error(format!("it seems to need {}: {why}", other.needs));
             let toolchain = other.toolchain.ok_or_else(|| needs(errors.first()))?;
-            let compiler = Compiler::installed(toolchain).map_err(needs)?;
-            self.check(&compiler).map_err(|failure| needs(failure.to_string()))?;
-            errors = match self.with_each_standard(&compiler)? {
-                Ok(mut success) => {
-                    let note = format!("needs {}, which a judge may not have", other.needs);
-                    success.notes.push(note);
-                    return Ok(success);
-                }
-                Err(errors) => errors,
-            };
+            self.recipe.compiler = Compiler::installed(toolchain).map_err(needs)?;
+            self.check().map_err(|failure| needs(failure.to_string()))?;
+            self.recipe.fallback = Some(format!("{}, which a judge may not have", other.needs));
+            return self.with_each_standard()?.map_err(|errors| self.blame(&errors));
         }
+        self.check()?;
+        Err(self.blame(&errors))
+    }
 
-        self.check(&compiler)?;
+    fn blame(&self, errors: &CompileErrors) -> BuildFailure {
+        let main = &self.solver.main;
         if self.solver.has_entry_point() {
-            Err(BuildFailure::Source(errors.excerpt()))
+            BuildFailure::Source(errors.excerpt())
         } else if errors.blames(&main.path) {
-            Err(BuildFailure::Source(format!("{}\n{}", no_entry_point(main), errors.excerpt())))
+            BuildFailure::Source(format!("{}\n{}", no_entry_point(main), errors.excerpt()))
         } else {
-            Err(no_entry_point(main))
+            no_entry_point(main)
         }
     }
 
     /// Gives the errors of the standard that suits the source best.
-    fn with_each_standard(&mut self, compiler: &Compiler) -> Outcome<Success> {
+    fn with_each_standard(&mut self) -> Outcome<Program> {
         let mut best: Option<CompileErrors> = None;
-        for (index, standard) in compiler.attempts(&self.builder.flags).iter().enumerate() {
-            let errors = match self.with_helpers(compiler, standard)? {
-                Ok(mut success) => {
-                    let note = format!("needs {}, which a judge may not allow", standard.join(" "));
-                    success.notes.extend((index > 0).then_some(note));
-                    return Ok(Ok(success));
-                }
+        for (index, standard) in self.recipe.compiler.attempts().into_iter().enumerate() {
+            if index > 0 {
+                let flags = standard.join(" ");
+                self.recipe.fallback = Some(format!("{flags}, which a judge may not allow"));
+            }
+            self.recipe.flags = standard;
+            let errors = match self.with_helpers()? {
+                Ok(program) => return Ok(Ok(program)),
                 Err(errors) => errors,
             };
             let is_hopeless = errors.is_over_a_limit || !self.solver.has_entry_point();
@@ -124,16 +99,19 @@ impl Compilation<'_> {
 
     /// A helper that has errors may be someone else's broken solver, so another gets its place. If
     /// there is no other, its errors are the solver's.
-    fn with_helpers(&mut self, compiler: &Compiler, standard: &[&'static str]) -> Outcome<Success> {
-        let (solver, finder) = (self.solver, self.finder.filter(|_| self.solver.has_entry_point()));
-        let mut unlinked = LazyCell::new(|| finder.map_or(Vec::new(), |it| it.helpers(solver)));
+    fn with_helpers(&mut self) -> Outcome<Program> {
+        let Some(neighbours) = self.neighbours.filter(|_| self.solver.has_entry_point()) else {
+            return self.recipe.compile(self.solver.clone(), self.runner);
+        };
+        let main = &self.solver.main;
+        let mut unlinked = LazyCell::new(|| neighbours.helpers(self.solver));
         let mut linked = Vec::new();
         let mut errors_of_helper = None;
         let mut rounds_left = MOST_ROUNDS;
         loop {
-            let recipe = self.recipe(compiler, standard, solver, &linked)?;
-            let errors = match recipe.compile(self.runner)? {
-                Ok(program) => return Ok(Ok(Success::new(program, recipe, solver))),
+            let solver = neighbours.solver(main.clone(), linked.clone());
+            let errors = match self.recipe.compile(solver, self.runner)? {
+                Ok(program) => return Ok(Ok(program)),
                 Err(errors) => errors,
             };
             rounds_left -= 1;
@@ -141,9 +119,9 @@ impl Compilation<'_> {
                 return Ok(Err(errors_of_helper.unwrap_or(errors)));
             }
 
-            let missing = errors.missing_names(solver.main.language);
+            let missing = errors.missing_names(main.language);
             if !missing.is_empty()
-                && let wanted = take_definers(&missing, &mut unlinked, &solver.main)
+                && let wanted = take_definers(&missing, &mut unlinked, main)
                 && !wanted.is_empty()
             {
                 linked.extend(wanted);
@@ -157,46 +135,20 @@ impl Compilation<'_> {
     }
 
     /// Fails unless the compiler, with the user's flags, can build an empty program.
-    fn check(&mut self, compiler: &Compiler) -> Result<(), BuildFailure> {
+    fn check(&mut self) -> Result<(), BuildFailure> {
         let language = self.solver.main.language;
-        let path = self.folder.join("empty").with_extension(language.usual_extension());
-        fs::create_dir_all(&self.folder)?;
+        // It lies apart, since `dotnet` takes every source in the build folder.
+        let folder = self.recipe.folder.with_extension("empty");
+        let path = folder.join("empty").with_extension(language.usual_extension());
+        fs::create_dir_all(&folder)?;
         fs::write(&path, language.empty_program)?;
-        let empty = Solver { main: SourceFile::read(&path, language)?.into(), modules: Vec::new() };
-        let standard = compiler.attempts(&self.builder.flags).remove(0);
-        match self.recipe(compiler, &standard, &empty, &[])?.compile(self.runner)? {
-            Ok(_) => Ok(()),
-            Err(errors) => Err(BuildFailure::Error(format!(
-                "`{}` fails even on an empty program: {}",
-                name_of(&compiler.file),
-                errors.excerpt()
-            ))),
-        }
-    }
-
-    fn recipe(
-        &self,
-        compiler: &Compiler,
-        standard: &[&'static str],
-        solver: &Solver,
-        helpers: &[Arc<SourceFile>],
-    ) -> Result<Recipe, BuildFailure> {
-        let Builder { sanitize, memory, stack, .. } = *self.builder;
-        let sanitize = sanitize && compiler.toolchain.has_sanitizers;
-        let folder = self.folder.join("solver");
-        // Only a solver that imports something can care who else is in its folder.
-        let asks = compiler.toolchain.is_interpreter && !solver.modules.is_empty();
-        Ok(Recipe {
-            compiler: compiler.clone(),
-            files: place(solver, helpers, &folder.join("sources"))?,
-            flags: [standard, if sanitize { &SANITIZER_FLAGS } else { &[] }].concat(),
-            user_flags: self.builder.flags.clone(),
-            folder,
-            memory,
-            stack: Limits::stack_size(stack, memory),
-            is_alone: asks && self.finder.is_some_and(|it| it.is_alone(&solver.main)),
-            sandbox: self.sandbox.clone(),
-        })
+        self.recipe.sandbox.iter_mut().for_each(|sandbox| sandbox.allow(&folder));
+        let main = SourceFile::read(&path, language)?.into();
+        let empty = Solver { main, helpers: Vec::new(), modules: Vec::new() };
+        self.recipe.flags = self.recipe.compiler.attempts().remove(0);
+        let Err(errors) = self.recipe.compile(empty, self.runner)? else { return Ok(()) };
+        let (name, errors) = (name_of(&self.recipe.compiler.file), errors.excerpt());
+        Err(BuildFailure::Error(format!("`{name}` fails even on an empty program: {errors}")))
     }
 }
 

@@ -5,7 +5,6 @@ use std::time::Duration;
 use std::{env, fs};
 
 use super::BuildFailure;
-use super::recipe::Placed;
 use crate::files::{name_of, shebang};
 use crate::language::{Language, OLD_HEADERS, Toolchain};
 use crate::process::{Ending, Execution, Limits, Program, RunError, Runner, Stdin};
@@ -34,7 +33,7 @@ pub(super) struct Compiler {
     pub(super) file: PathBuf,
     /// What its variable or a `#!` line puts after it.
     pub(super) arguments: Vec<String>,
-    /// Those from a variable such as `CFLAGS`.
+    /// Those from a variable such as `CFLAGS`, and then those that were named with the source.
     pub(super) flags: Vec<String>,
     /// Whether a `#!` line asks for more than an interpreter in `PATH`. It could be any command,
     /// so a confined solver is confined in its build too.
@@ -43,24 +42,23 @@ pub(super) struct Compiler {
 
 impl Compiler {
     /// The error says what is missing.
-    pub(super) fn find(source: &SourceFile) -> Result<Self, String> {
-        let mut missing = Vec::new();
-        for toolchain in source.language.toolchains {
-            let chosen = match (toolchain.variables, shebang(&source.path)) {
-                (Some((variable, _)), _) => Self::from_variable(toolchain, variable)?,
-                (_, Some(line)) if toolchain.is_interpreter => Self::from_shebang(toolchain, line)?,
-                _ => None,
-            };
-            match chosen.map_or_else(|| Self::installed(toolchain), Ok) {
-                Ok(compiler) => {
-                    let flags = toolchain.variables.map_or(Ok(vec![]), |it| words_of(it.1))?;
-                    return Ok(Self { flags, ..compiler });
-                }
-                Err(_) => missing.extend(toolchain.compilers.split(' ')),
-            }
-        }
-        let language = source.language.name;
-        Err(format!("{language} needs `{}`, which is not in PATH", missing.join("` or `")))
+    pub(super) fn find(source: &SourceFile, user_flags: &[String]) -> Result<Self, String> {
+        let Language { name, toolchains, .. } = source.language;
+        let usual = &toolchains[0];
+        let mut flags = usual.variables.map_or(Ok(vec![]), |(_, variable)| words_of(variable))?;
+        flags.extend_from_slice(user_flags);
+        let chosen = match (usual.variables, shebang(&source.path)) {
+            (Some((variable, _)), _) => Self::from_variable(usual, variable)?,
+            (_, Some(line)) if usual.is_interpreter => Self::from_shebang(usual, line)?,
+            _ => None,
+        };
+        let installed = || toolchains.iter().find_map(|it| Self::installed(it).ok());
+        let Some(compiler) = chosen.or_else(installed) else {
+            let missing: Vec<_> =
+                toolchains.iter().flat_map(|it| it.compilers.split(' ')).collect();
+            return Err(format!("{name} needs `{}`, which is not in PATH", missing.join("` or `")));
+        };
+        Ok(Self { flags, ..compiler })
     }
 
     /// The toolchain's usual compiler.
@@ -110,13 +108,12 @@ impl Compiler {
     }
 
     /// The sets of flags to try. A standard that the user chose is the only one.
-    pub(super) fn attempts(&self, user_flags: &[String]) -> Vec<Vec<&'static str>> {
+    pub(super) fn attempts(&self) -> Vec<Vec<&'static str>> {
         let is_standard = |flag: &str| {
             let name = flag.trim_start_matches('-').split('=').next();
             flag.starts_with('-') && matches!(name, Some("std" | "ansi" | "edition"))
         };
-        let mut given = user_flags.iter().chain(&self.flags).chain(&self.arguments);
-        let has_standard = given.any(|flag| is_standard(flag));
+        let has_standard = self.flags.iter().chain(&self.arguments).any(|flag| is_standard(flag));
         let mut attempts = Vec::new();
         for attempt in self.toolchain.attempts.split(',') {
             let words = attempt.split_whitespace().filter(|it| !(has_standard && is_standard(it)));
@@ -162,7 +159,7 @@ fn words_of(variable: &str) -> Result<Vec<String>, String> {
 /// its errors. It fails if the compiler did so for a reason that lies outside the source.
 pub(super) fn run(
     call: Program,
-    files: &[Placed],
+    files: &[(&SourceFile, &Path)],
     folder: &Path,
     runner: &mut Runner,
 ) -> Outcome<String> {
@@ -204,12 +201,17 @@ pub(super) struct CompileErrors {
 
 impl CompileErrors {
     /// The messages get the user's names for the files.
-    fn new(run: &Execution, printed: String, files: &[Placed], folder: &Path) -> Self {
+    fn new(
+        run: &Execution,
+        printed: String,
+        files: &[(&SourceFile, &Path)],
+        folder: &Path,
+    ) -> Self {
         // What an interpreter prints there is for us.
-        let is_interpreter = files.iter().any(|it| it.source.language.is_interpreted());
+        let is_interpreter = files.iter().any(|(source, _)| source.language.is_interpreted());
         let mut messages = if is_interpreter { String::new() } else { printed };
         messages += &String::from_utf8_lossy(&run.stderr);
-        for Placed { source, file, .. } in files {
+        for &(source, file) in files {
             let name = source.path.to_string_lossy();
             for path in [file, &source.absolute] {
                 messages = messages.replace(&*path.to_string_lossy(), &name);

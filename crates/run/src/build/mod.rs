@@ -15,9 +15,11 @@ use crate::crash::{self, CrashSite};
 use crate::files::{absolute, entries, is_executable};
 use crate::find::{Candidate, Content, Finder, Standing};
 use crate::language::Language;
-use crate::process::{Program, RunError, Runner, Sandbox, can_confine, map_on_threads};
+use crate::neighbours::{Neighbours, Solver};
+use crate::process::{Limits, Program, RunError, Runner, Sandbox, can_confine, map_on_threads};
 use compilation::Compilation;
-use recipe::{Recipe, SANITIZER_FLAGS};
+use compiler::Compiler;
+use recipe::Recipe;
 
 /// How solvers are built.
 #[derive(Clone, Debug, Default)]
@@ -114,7 +116,7 @@ impl Builder {
         let candidates = finder.find(paths);
         let total = candidates.len() as u64;
         let (mut spares, certain): (Vec<_>, Vec<_>) =
-            candidates.iter().partition(|it| it.standing == Standing::Spare);
+            candidates.iter().partition(|it| it.may_be_a_part());
         let mut solvers = self.build_all(&certain, &finder, &|done| progress(done, total))?;
 
         // A spare file gets a row of its own only if no solver has turned out to need it. Of two
@@ -133,8 +135,8 @@ impl Builder {
         let places: HashMap<_, _> = candidates.iter().map(|it| &it.path).zip(0..).collect();
         solvers.sort_by_key(|solver| places[&solver.path]);
 
-        let linked = solvers.iter().flat_map(|it| &it.recipe).flat_map(Recipe::linked);
-        let judged = solvers.iter().map(|it| &*it.path).chain(linked.map(|it| &*it.source.path));
+        let helpers = solvers.iter().flat_map(|it| &it.recipe).flat_map(|it| &it.solver.helpers);
+        let judged = solvers.iter().map(|it| &*it.path).chain(helpers.map(|it| &*it.path));
         let mut accounted: HashSet<_> = judged.flat_map(with_folders).collect();
         let mut not_judged: Vec<_> = paths.iter().flat_map(|it| entries(it)).flatten().collect();
         not_judged.retain(|entry| accounted.insert(absolute(entry)));
@@ -189,19 +191,17 @@ impl Builder {
             self.confine == Confine::Every || self.confine == Confine::Found && is_found;
         let sandbox = (is_confined && can_confine()).then(|| finder.sandbox(candidate));
 
-        let (mut recipe, mut notes) = (None, Vec::new());
+        let mut recipe = None;
         let mut program = match &candidate.content {
             Content::Nothing(reason) => Err(BuildFailure::Error(reason.clone())),
             _ if !self.flags.is_empty() && !candidate.is_compiled() => {
                 Err(BuildFailure::Error("only a source in a compiled language takes flags".into()))
             }
             Content::Source(solver) => {
-                let finder = (candidate.standing != Standing::NamedAlone).then_some(finder);
-                let compilation =
-                    Compilation { builder: self, solver, finder, sandbox, folder, runner };
-                compilation.run().map(|success| {
-                    (recipe, notes) = (Some(success.recipe), success.notes);
-                    success.program
+                let neighbours =
+                    (candidate.standing != Standing::NamedAlone).then_some(&finder.neighbours);
+                self.recipe(solver, neighbours, folder, sandbox).and_then(|first| {
+                    Compilation { solver, neighbours, recipe: recipe.insert(first), runner }.run()
                 })
             }
             Content::Executable if candidate.standing == Standing::NamedAlone => {
@@ -220,8 +220,36 @@ impl Builder {
         {
             *reason = format!("cannot build {}: {reason}", path.display());
         }
+        let recipe = recipe.filter(|_| program.is_ok());
+        let notes = recipe.iter().flat_map(Recipe::notes).collect();
         let (sanitized, _runners) = Default::default();
         BuiltSolver { path: path.clone(), program, notes, recipe, sanitized, _runners }
+    }
+
+    /// What all attempts at a solver have in common.
+    fn recipe(
+        &self,
+        solver: &Solver,
+        neighbours: Option<&Neighbours>,
+        folder: PathBuf,
+        sandbox: Option<Sandbox>,
+    ) -> Result<Recipe, BuildFailure> {
+        let compiler = Compiler::find(&solver.main, &self.flags).map_err(BuildFailure::Error)?;
+        // Only a script that imports something can care who else is in its folder.
+        let asks = compiler.toolchain.is_interpreter && !solver.modules.is_empty();
+        Ok(Recipe {
+            solver: solver.clone(),
+            files: Vec::new(),
+            flags: Vec::new(),
+            fallback: None,
+            is_sanitized: self.sanitize && compiler.toolchain.has_sanitizers,
+            compiler,
+            folder,
+            memory: self.memory,
+            stack: Limits::stack_size(self.stack, self.memory),
+            is_alone: asks && neighbours.is_some_and(|it| it.is_alone(solver)),
+            sandbox,
+        })
     }
 }
 
@@ -290,7 +318,7 @@ pub struct BuiltSolver {
 impl BuiltSolver {
     /// The user's files that it was built from, the main one first.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.recipe.iter().flat_map(|recipe| &recipe.files).map(|placed| &*placed.source.path)
+        self.recipe.iter().flat_map(|recipe| recipe.solver.sources()).map(|it| &*it.path)
     }
 
     /// The same solver with sanitizers, which is built by the first call. It is `None` if the
@@ -302,12 +330,13 @@ impl BuiltSolver {
             // Unoptimised, it builds quickest and loses no faulty access. The pattern turns an
             // unset variable into a wild index, but older compilers do not know the flag.
             [&["-O0", "-ftrivial-auto-var-init=pattern"][..], &["-O0"]].iter().find_map(|extra| {
-                let flags = [&recipe.flags[..], &SANITIZER_FLAGS, extra].concat();
+                let flags = [&recipe.flags, *extra].concat();
                 let folder = recipe.folder.join("sanitized");
-                Recipe { flags, folder, ..recipe.clone() }.compile(&mut runner).ok()?.ok()
+                let mut sanitized = Recipe { flags, is_sanitized: true, folder, ..recipe.clone() };
+                sanitized.compile(recipe.solver.clone(), &mut runner).ok()?.ok()
             })
         };
-        let is_possible = recipe.compiler.toolchain.has_sanitizers && !recipe.is_sanitized();
+        let is_possible = recipe.compiler.toolchain.has_sanitizers && !recipe.is_sanitized;
         is_possible.then(|| self.sanitized.get_or_init(build).clone())?
     }
 
@@ -321,8 +350,6 @@ impl BuiltSolver {
     /// The user's innermost line in the crash that `stderr` reports. The run may have been of
     /// any of this solver's programs.
     pub fn crash_site(&self, stderr: &[u8]) -> Option<CrashSite> {
-        let files = self.recipe.as_ref()?.files.iter();
-        let files: Vec<_> = files.map(|placed| (&*placed.source, &*placed.file)).collect();
-        crash::locate(&String::from_utf8_lossy(stderr), &files)
+        crash::locate(&String::from_utf8_lossy(stderr), &self.recipe.as_ref()?.placed())
     }
 }

@@ -5,18 +5,17 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::BuildFailure;
 use super::compiler::{self, Compiler, Outcome, locate};
-use crate::files::{absolute, is_executable};
-use crate::language::Placement;
-use crate::language::java::JavaOutline;
+use crate::files::{absolute, is_executable, name_of};
+use crate::language::{Placement, java};
+use crate::neighbours::Solver;
 use crate::process::{Limits, Program, RunError, Runner, Sandbox};
-use crate::source::{Solver, SourceFile};
+use crate::source::SourceFile;
 
 /// The two macros make GCC's and LLVM's containers check their indices.
-pub(super) const SANITIZER_FLAGS: [&str; 5] = [
+const SANITIZER_FLAGS: [&str; 5] = [
     "-fsanitize=address,undefined",
     "-g",
     "-fno-omit-frame-pointer",
@@ -27,10 +26,14 @@ pub(super) const SANITIZER_FLAGS: [&str; 5] = [
 #[derive(Clone, Debug)]
 pub(super) struct Recipe {
     pub(super) compiler: Compiler,
-    /// The main file is the first.
-    pub(super) files: Vec<Placed>,
+    pub(super) solver: Solver,
+    /// What the compiler reads for each of the solver's sources, by absolute paths.
+    pub(super) files: Vec<PathBuf>,
+    /// Those of the attempt.
     pub(super) flags: Vec<&'static str>,
-    pub(super) user_flags: Vec<String>,
+    /// Completes "It needs", if the attempt is not the usual one.
+    pub(super) fallback: Option<String>,
+    pub(super) is_sanitized: bool,
     /// Where the results go.
     pub(super) folder: PathBuf,
     /// The memory limit and the stack of the runs to come, in bytes.
@@ -43,7 +46,9 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
-    pub(super) fn compile(&self, runner: &mut Runner) -> Outcome<Program> {
+    pub(super) fn compile(&mut self, solver: Solver, runner: &mut Runner) -> Outcome<Program> {
+        self.files = place(&solver, &self.folder.join("sources"))?;
+        self.solver = solver;
         let (toolchain, folder) = (self.compiler.toolchain, &self.folder);
         fs::create_dir_all(folder)?;
         for (name, text) in toolchain.files {
@@ -55,19 +60,29 @@ impl Recipe {
         } else if toolchain.works_in_build_folder {
             call = call.in_folder(folder.clone());
         }
-        match compiler::run(call, &self.files, folder, runner)? {
+        match compiler::run(call, &self.placed(), folder, runner)? {
             Ok(printed) => self.program(&printed).map(Ok),
             Err(errors) => Ok(Err(errors)),
         }
     }
 
-    pub(super) fn is_sanitized(&self) -> bool {
-        self.flags.contains(&SANITIZER_FLAGS[0])
+    /// Each source, the main one first, with the file that the compiler has read for it.
+    pub(super) fn placed(&self) -> Vec<(&SourceFile, &Path)> {
+        self.solver.sources().zip(&self.files).map(|(source, file)| (&**source, &**file)).collect()
     }
 
-    /// The main file and its helpers.
-    pub(super) fn linked(&self) -> impl Iterator<Item = &Placed> {
-        self.files.iter().filter(|placed| placed.is_linked)
+    /// What the author should know of the build.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let helpers: Vec<_> = self.solver.helpers.iter().map(|it| name_of(&it.path)).collect();
+        if !helpers.is_empty() {
+            notes.push(format!("built with {}", helpers.join(", ")));
+        }
+        if self.compiler.toolchain.is_interpreter && !self.solver.has_entry_point() {
+            notes.push("seems to have no entry point, such as a call of `main()`".into());
+        }
+        notes.extend(self.fallback.iter().map(|fallback| format!("needs {fallback}")));
+        notes
     }
 
     /// The program that has been compiled. `printed` is the compiler's standard output.
@@ -75,7 +90,8 @@ impl Recipe {
         let (toolchain, executable) = (self.compiler.toolchain, self.executable());
         let is_native = toolchain.run == "{executable}";
         if is_native && !is_executable(&executable) {
-            return Err(if executable.exists() { noexec() } else { self.no_entry_point() });
+            let main = &self.solver.main;
+            return Err(if executable.exists() { noexec() } else { no_entry_point(main) });
         }
         if cfg!(windows) && is_native {
             reserve_stack(&executable, self.stack)?;
@@ -109,15 +125,11 @@ impl Recipe {
         let mut sandbox = self.sandbox.clone()?;
         sandbox.allow(&self.folder);
         sandbox.allow_toolchain(&self.compiler.file);
-        for folder in self.files[0].source.absolute.ancestors().skip(1) {
+        for folder in self.solver.main.absolute.ancestors().skip(1) {
             let files = self.compiler.toolchain.looks_up.iter().map(|name| folder.join(name));
             files.filter(|file| !file.is_symlink()).for_each(|file| sandbox.allow(file));
         }
         Some(sandbox)
-    }
-
-    fn no_entry_point(&self) -> BuildFailure {
-        no_entry_point(&self.files[0].source)
     }
 
     fn executable(&self) -> PathBuf {
@@ -127,6 +139,7 @@ impl Recipe {
     /// Fills the blanks of a command. `tool` is the program that its first word stands for.
     fn command(&self, template: &str, tool: &Path) -> Result<Program, BuildFailure> {
         let Compiler { toolchain, arguments, flags, .. } = &self.compiler;
+        let solver = &self.solver;
         let mut words: Vec<OsString> = Vec::new();
         for word in template.split_whitespace() {
             match word {
@@ -135,19 +148,23 @@ impl Recipe {
                     words.extend(arguments.iter().map(Into::into));
                 }
                 "{flags}" => {
-                    words.extend(self.flags.iter().map(Into::into));
-                    words.extend(flags.iter().chain(&self.user_flags).map(Into::into));
+                    let sanitizers = SANITIZER_FLAGS.iter().filter(|_| self.is_sanitized);
+                    words.extend(self.flags.iter().chain(sanitizers).map(Into::into));
+                    words.extend(flags.iter().map(Into::into));
                 }
-                "{sources}" => words.extend(self.linked().map(|placed| (&placed.file).into())),
+                "{sources}" => {
+                    words.extend(self.files[..=solver.helpers.len()].iter().map(Into::into))
+                }
                 "{names}" => {
-                    let pairs = self.files.iter().flat_map(|it| [&it.file, &it.source.absolute]);
-                    words.extend(pairs.map(Into::into));
+                    for (source, file) in self.placed() {
+                        let may_replace = self.is_alone && !source.has_entry_point;
+                        words.extend([file, &source.absolute].map(Into::into));
+                        words.push(u8::from(may_replace).to_string().into());
+                    }
                 }
                 "{class}" => {
-                    let outlines: Vec<_> =
-                        self.linked().map(|it| JavaOutline::of(&it.source.code)).collect();
-                    let class = outlines[0].main_class(&outlines);
-                    words.push(class.ok_or_else(|| self.no_entry_point())?.into());
+                    let class = java::main_class(solver);
+                    words.push(class.ok_or_else(|| no_entry_point(&solver.main))?.into());
                 }
                 _ if words.is_empty() && !word.starts_with('{') => words.push(tool.into()),
                 _ => words.extend(self.fill(word)),
@@ -166,10 +183,11 @@ impl Recipe {
         // A runtime counts only its own frames, and would crash at the system's limit.
         let stack = |bytes: u64| number((bytes.min(1024 * MIB) >> 10).saturating_sub(128).max(64));
         let value = match blank {
-            "main" => self.files[0].file.clone(),
-            "folder" => absolute(self.files[0].source.folder()),
-            "language" => self.files[0].source.language.name.to_lowercase().into(),
-            "alone" => number(self.is_alone.into()),
+            "main" => self.files[0].clone(),
+            "folder" => absolute(self.solver.main.folder()),
+            "language" => self.solver.main.language.name.to_lowercase().into(),
+            "tmpfile" if self.sandbox.is_none() || !self.solver.mentions("tmpfile") => return None,
+            "tmpfile" => self.folder.join("tmpfile.c"),
             "build" => self.folder.clone(),
             "executable" => self.executable(),
             // On Windows the compiler's own DLLs are often not in `PATH`.
@@ -184,12 +202,7 @@ impl Recipe {
             _ => unreachable!("no row has the blank {blank}"),
         };
         let after = after.replace('/', std::path::MAIN_SEPARATOR_STR);
-        Some(
-            [Path::new(before), &value, Path::new(&after)]
-                .map(Path::as_os_str)
-                .into_iter()
-                .collect(),
-        )
+        Some([before.as_ref(), value.as_os_str(), after.as_ref()].into_iter().collect())
     }
 }
 
@@ -203,60 +216,40 @@ pub(super) fn noexec() -> BuildFailure {
     RunError::temporary_folder("it is mounted `noexec`; name another in TMPDIR").into()
 }
 
-/// A source, and the file that the compiler reads for it.
-#[derive(Clone, Debug)]
-pub(super) struct Placed {
-    pub(super) source: Arc<SourceFile>,
-    /// An absolute path.
-    pub(super) file: PathBuf,
-    /// Whether the compiler is given it. It finds the others through imports.
-    is_linked: bool,
-}
-
-/// Puts a solver's sources where its compiler wants them, the main one first. Any copies go into
+/// Puts a solver's sources where its compiler wants them, and gives their paths. Any copies go into
 /// `folder`.
-pub(super) fn place(
-    solver: &Solver,
-    helpers: &[Arc<SourceFile>],
-    folder: &Path,
-) -> io::Result<Vec<Placed>> {
-    let linked = [&solver.main].into_iter().chain(helpers).map(|source| (source, true));
-    let mut all = Vec::new();
-    for (source, is_linked) in linked.chain(solver.modules.iter().map(|module| (module, false))) {
-        all.push(Placed { source: source.clone(), file: source.absolute.clone(), is_linked });
-    }
-    let placement = solver.main.language.placement;
-    if placement == Placement::InPlace && all.iter().all(|placed| placed.source.is_plain_utf8) {
-        return Ok(all);
+fn place(solver: &Solver, folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files: Vec<_> = solver.sources().map(|source| source.absolute.clone()).collect();
+    if !solver.sources().any(|source| source.needs_copy) {
+        return Ok(files);
     }
 
     if folder.exists() {
         fs::remove_dir_all(folder)?;
     }
-    let holds_all = |above: &&Path| all.iter().all(|placed| placed.file.starts_with(above));
+    let holds_all = |above: &&Path| files.iter().all(|file| file.starts_with(above));
     let base = solver.main.absolute.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
-    for (index, Placed { source, file, .. }) in all.iter_mut().enumerate() {
+    for (index, (source, file)) in solver.sources().zip(&mut files).enumerate() {
         let name = file.file_name().unwrap_or_default().as_ref();
-        *file =
-            folder.join(file.strip_prefix(base).ok().filter(|it| it.is_relative()).unwrap_or(name));
-        match placement {
+        let below = file.strip_prefix(base).ok().filter(|it| it.is_relative()).unwrap_or(name);
+        *file = folder.join(&*below.to_string_lossy());
+        match solver.main.language.placement {
             Placement::CopiedAs(name) if index == 0 => file.set_file_name(name),
             Placement::CopiedAsClasses => {
-                let class = JavaOutline::of(&source.code).public_class;
-                let name =
-                    class.as_deref().unwrap_or(if index == 0 { "Main" } else { source.stem() });
+                let usual = if index == 0 { "Main" } else { source.stem() };
+                let name = java::public_class(source).unwrap_or(usual.into());
                 *file = folder.join(index.to_string()).join(format!("{name}.java"));
             }
             // Some compilers know an extension only in lower case.
             Placement::Copied | Placement::CopiedAs(_) => {
                 file.set_extension(source.language.usual_extension());
             }
-            Placement::InPlace => {}
+            Placement::InPlace | Placement::InPlaceIfUtf8 => {}
         }
         fs::create_dir_all(file.parent().unwrap_or(folder))?;
         fs::write(&*file, &source.text)?;
     }
-    Ok(all)
+    Ok(files)
 }
 
 /// Sets the stack of a Windows executable, whose size stands in its header. Each linker has another

@@ -1,14 +1,13 @@
 """Compiles a solver to bytecode that behaves as its main file would, for Python 2 and 3.
 
-The arguments are the file to write; 1 if no other solver is in the folder; and for each source,
-the main one first, the file to read and the user's path for it. They differ for a copy that was
-recoded. It prints the real interpreter, since a launcher such as pyenv's would slow down every run,
+The arguments are the file to write, and three for each source, the main one first: the file to read;
+the user's path for it, which differs if that is a copy; and 1 if it may replace an installed module.
+It prints the real interpreter, since a launcher such as pyenv's would slow down every run,
 and then the folders of its modules.
 """
 import ast, codecs, marshal, os, re, sys, traceback
 
-target, is_alone = sys.argv[1], sys.argv[2] == "1"
-files, names = sys.argv[3::2], sys.argv[4::2]
+target, files, names, may_replace = sys.argv[1], sys.argv[2::3], sys.argv[3::3], sys.argv[4::3]
 build = os.path.realpath(os.path.dirname(target))
 libraries = [it for it in sys.path if os.path.isdir(it) and os.path.realpath(it) not in (build, os.getcwd())]
 
@@ -39,20 +38,24 @@ PYTHON_2_SYNTAX = re.compile(
 )
 
 
-def modules_in(folder):
+def modules_in(folder, among=None):
     for name in os.listdir(folder):
-        if name.endswith((".py", ".so", ".pyd")) or os.path.exists(os.path.join(folder, name, "__init__.py")):
-            yield name.split(".")[0]
+        module = name.split(".")[0]
+        if among is None or module in among:
+            if name.endswith((".py", ".so", ".pyd")) or os.path.exists(os.path.join(folder, name, "__init__.py")):
+                yield module
 
 
 def module_of(path):
-    return os.path.splitext(os.path.basename(path))[0]
+    """The name by which the solver imports one of its files, or the package around it."""
+    return os.path.relpath(path, os.path.dirname(names[0])).split(os.sep)[0].split(".")[0]
 
 
 def read(file, name):
     """The text is in UTF-8, whatever it declares."""
     with open(file, "rb") as source:
-        text = codecs.BOM_UTF8 + re.sub(b"(?m)^([ \t]*#.*)coding[:=]", b"\\1", source.read())
+        text = re.sub(b"^" + codecs.BOM_UTF8, b"", source.read())
+    text = codecs.BOM_UTF8 + re.sub(b"(?m)^([ \t]*#.*)coding[:=]", b"\\1", text)
     if file != name:
         with open(file, "wb") as copy:
             copy.write(text)
@@ -91,14 +94,14 @@ def parse(file, name, may_be_python_2):
 # A solver that has its folder to itself may well bring a `queue.py` of its own.
 folders = [os.path.dirname(it) for it in sorted(set([files[0], names[0]]), key=lambda it: it == names[0])]
 installed = set(name for folder in libraries for name in modules_in(folder))
-clashes = installed.intersection(modules_in(folders[-1]))
-are_first = not clashes or is_alone and module_of(names[0]) not in clashes
+clashes = set(modules_in(folders[-1], installed))
+rights = [right for name, right in zip(names, may_replace) if module_of(name) in clashes]
+are_first = not clashes or set(rights) == set("1")
 
-with open(files[0], "rb") as source:
-    may_be_python_2 = bytes is not str and not re.match(b"#!.*(python|pypy)3", source.readline())
+may_be_python_2 = bytes is not str and not re.match(b"#!.*(python|pypy)3", read(files[0], names[0])[3:])
 tree = parse(files[0], names[0], may_be_python_2)
 for file, name in zip(files[1:], names[1:]):
-    if are_first or module_of(name) not in installed:
+    if are_first or module_of(name) not in clashes:
         parse(file, name, may_be_python_2)
 
 # Only a docstring may come before `from __future__`.

@@ -15,7 +15,10 @@ pub(crate) struct Language {
     pub(crate) name: &'static str,
     /// The first is the usual one.
     pub(crate) extensions: &'static str,
-    pub(crate) syntax: Syntax,
+    /// Matches a comment, or a literal that may span lines. One that is not closed takes the rest.
+    pub(crate) comment: &'static str,
+    /// Matches any other literal.
+    pub(crate) literal: &'static str,
     /// Matches the code of a source that can be started, without its comments and literals. A match
     /// of the group `not` does not count.
     pub(crate) entry_point: &'static str,
@@ -64,21 +67,13 @@ impl Language {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Syntax {
-    /// What opens and closes each kind of comment.
-    pub(crate) comments: &'static [(&'static str, &'static str)],
-    /// The quotes of literals that may span lines.
-    pub(crate) long_quotes: &'static [&'static str],
-    /// Whether a backslash in a literal escapes the next character.
-    pub(crate) has_escapes: bool,
-}
-
 /// Where the compiler finds the sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Placement {
-    /// Where they are, unless they have to be recoded.
+    /// Where they are, unless one is in UTF-16 or has a name that is not UTF-8.
     InPlace,
+    /// The same, for a compiler that takes only UTF-8, even in comments.
+    InPlaceIfUtf8,
     /// In a folder of copies, out of their neighbours' reach.
     Copied,
     /// The same, with this name for the main file.
@@ -94,8 +89,9 @@ pub(crate) enum Placement {
 /// | `{compiler}` | The compiler, with any arguments that its variable or a `#!` line gave it |
 /// | `{printed}` | The same, but the program that the compiler named on its first line of output. Its further lines are folders of libraries. |
 /// | `{main}`, `{sources}` | The main file, and it with the files that are linked to it |
-/// | `{names}` | Each file that the solver is made of, followed by the user's path for it |
-/// | `{folder}`, `{alone}` | The folder of the user's main file, and 1 if no other solver is in it |
+/// | `{names}` | For each file of the solver: it, the user's path for it, and 1 if it may replace an installed module |
+/// | `{folder}` | The folder of the user's main file |
+/// | `{tmpfile}` | Our `tmpfile.c`, for a confined solver that calls that function |
 /// | `{flags}` | Those of the attempt, of the sanitizers and of the user |
 /// | `{build}`, `{executable}` | The folder for what is built, and a file in it that the system can run |
 /// | `{class}` | The Java class to start |

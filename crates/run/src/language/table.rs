@@ -1,12 +1,9 @@
 //! The row of each language. A row gives what differs from the one that it ends with.
 
-use super::{Language, OtherVersion, Placement, Syntax, Toolchain};
+use super::{Language, OtherVersion, Placement, Toolchain};
 
 pub(crate) const LANGUAGES: [&Language; 11] =
     [&C, &CPP, &RUST, &GO, &SWIFT, &PASCAL, &JAVA, &KOTLIN, &C_SHARP, &PYTHON, &JAVASCRIPT];
-
-const LIKE_C: Syntax =
-    Syntax { comments: &[("//", "\n"), ("/*", "*/")], long_quotes: &["\"\"\""], has_escapes: true };
 
 const USUAL: Toolchain = Toolchain {
     compilers: "",
@@ -31,8 +28,13 @@ const fn newer(needs: &'static str, in_errors: &'static str) -> Option<OtherVers
 const C: Language = Language {
     name: "C",
     extensions: "c",
-    syntax: Syntax { long_quotes: &[], ..LIKE_C },
-    entry_point: r"\bmain\s*\(",
+    comment: r"//.*|/\*(?s:.*?)(?:\*/|\z)",
+    literal: r#""(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\(?s:.))*'"#,
+    // Not one that is switched off, as a helper's own test is, nor a method or a declaration.
+    entry_point: concat!(
+        r"(?<not>#\s*if(?:def|\s+defined|\s+0)(?:[^#]|#\s*include)*|::main\b|\bmain\s*\([^()]*\)\s*;)",
+        r"|\bmain\s*\(",
+    ),
     is_entry_point_plain: false,
     import: Some(r#"(?m)^[ \t]*#[ \t]*include[ \t]*"(?<path>[^"\n]+)""#),
     // In the words of GNU's linker, LLVM's and Apple's.
@@ -41,9 +43,10 @@ const C: Language = Language {
     toolchains: &[Toolchain {
         compilers: "cc gcc clang",
         variables: Some(("CC", "CFLAGS")),
+        files: &[("tmpfile.c", include_str!("tmpfile.c"))],
         compile: "{compiler} -O2 -DONLINE_JUDGE -iquote{folder} -iquote{folder}/include \
-            -iquote{folder}/../include -x{language} {sources} -xnone -o {executable} {flags} \
-            {system} -lm",
+            -iquote{folder}/../include -x{language} {sources} {tmpfile} -xnone -o {executable} \
+            {flags} {system} -lm",
         // C99 is the last to declare `gets`. Since GCC 14 and clang 16, old habits are errors.
         attempts: "-std=gnu17, -std=gnu2x, -std=gnu99, -std=gnu89, -std=gnu99 -fpermissive, \
             -std=gnu99 -Wno-implicit -Wno-int-conversion",
@@ -85,6 +88,7 @@ const RUST: Language = Language {
     entry_point: r"\bfn\s+main\b",
     import: Some(r"\bmod\s+(?<names>\w+)\s*;"),
     missing_name: None,
+    placement: Placement::InPlaceIfUtf8,
     toolchains: &[Toolchain {
         compilers: "rustc",
         compile: "{compiler} -O -Cdebuginfo=1 --cfg=ONLINE_JUDGE --crate-name=solver \
@@ -104,7 +108,7 @@ const RUST: Language = Language {
 const GO: Language = Language {
     name: "Go",
     extensions: "go",
-    syntax: Syntax { long_quotes: &["`"], ..LIKE_C },
+    comment: JAVASCRIPT.comment,
     entry_point: r"\bfunc\s+main\s*\(",
     missing_name: Some(r"(?:undefined:|has no field or method) (\w+)"),
     // Go reads meaning into names such as `a_test.go`, and into a `go.mod` nearby.
@@ -129,7 +133,7 @@ const GO: Language = Language {
 const SWIFT: Language = Language {
     name: "Swift",
     extensions: "swift",
-    syntax: LIKE_C,
+    comment: JAVA.comment,
     entry_point: r"(?m)@main\b|^(?:(?:while|for|repeat|if|guard|do)\b|[\w.]+\()",
     import: None,
     missing_name: Some(r"(?:cannot find(?: type)?|has no member) '(\w+)'"),
@@ -154,18 +158,15 @@ const SWIFT: Language = Language {
 const PASCAL: Language = Language {
     name: "Pascal",
     extensions: "pas pp dpr lpr",
-    syntax: Syntax {
-        comments: &[("//", "\n"), ("{", "}"), ("(*", "*)")],
-        long_quotes: &[],
-        has_escapes: false,
-    },
+    comment: r"//.*|\{[^}]*\}?|\(\*(?s:.*?)(?:\*\)|\z)",
+    literal: r"'.*?'",
     entry_point: r"(?i)\A\s*(?:program|uses|label|const|type|var|procedure|function|begin)\b",
     import: Some(r"(?i)\buses\s(?<names>[^;]+);"),
     missing_name: None,
     toolchains: &[Toolchain {
         compilers: "fpc",
         compile: "{compiler} -O2 -gl -l- -v0 -dONLINE_JUDGE {flags} \
-            -FU{build} -o{executable} {main}",
+            -Fi{folder} -FU{build} -o{executable} {main}",
         attempts: ", -Mobjfpc, -Mdelphi",
         ..USUAL
     }],
@@ -191,7 +192,7 @@ macro_rules! java {
 const JAVA: Language = Language {
     name: "Java",
     extensions: "java",
-    syntax: LIKE_C,
+    comment: r#"//.*|/\*(?s:.*?)(?:\*/|\z)|"""(?s:.*?)(?:"""|\z)"#,
     entry_point: r"\bvoid\s+main\s*\(",
     is_entry_point_plain: true,
     import: None,
@@ -294,7 +295,7 @@ const PYTHON_2: Toolchain = Toolchain {
     compilers: "python2.7 python2",
     is_interpreter: true,
     files: &[("compile.py", include_str!("compile.py"))],
-    compile: "{compiler} -B {build}/compile.py {build}/main.pyc {alone} {names}",
+    compile: "{compiler} -B {build}/compile.py {build}/main.pyc {names}",
     run: "{printed} -B {build}/main.pyc",
     ..USUAL
 };
@@ -302,7 +303,7 @@ const PYTHON_2: Toolchain = Toolchain {
 const PYTHON: Language = Language {
     name: "Python",
     extensions: "py py3",
-    syntax: Syntax { comments: &[("#", "\n")], long_quotes: &["\"\"\"", "'''"], has_escapes: true },
+    comment: r##"#.*|'''(?s:.*?)(?:'''|\z)|"""(?s:.*?)(?:"""|\z)"##,
     // A script does more than define things, and prepare for that.
     entry_point: concat!(
         r"(?m)^(?:\w[^\n:]*; *)?(?:(?<not>sys\.(?:setrec|path)|threading\.stack|if TYPE_",
@@ -313,6 +314,7 @@ const PYTHON: Language = Language {
         r"import[ \t]+(?<names>\([^)]*\)|(?:\\\r?\n|[^;\n])+)",
     )),
     missing_name: None,
+    placement: Placement::InPlaceIfUtf8,
     toolchains: &[Toolchain {
         // On Windows, `python3` is often only a link to the Microsoft Store.
         compilers: if cfg!(windows) { "py python python3" } else { "python3" },
@@ -334,8 +336,11 @@ const PYTHON: Language = Language {
 const JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: "js mjs cjs",
-    syntax: Syntax { long_quotes: &["`"], ..LIKE_C },
-    entry_point: r"(?m)^;?(?:(?:if|for|while|try|throw|await|new)\b|[\w.]*\()|^\w[^\n{]*; *console\.",
+    comment: r"//.*|/\*(?s:.*?)(?:\*/|\z)|`[^`]*`?",
+    entry_point: concat!(
+        r"(?m)^;?(?:(?:if|for|while|try|throw|await|new)\b|[\w.]*(?:\s+\.\w+)?\()",
+        r"|^\w[^\n{]*; *console\.",
+    ),
     import: Some(r#"\b(?:require|import|from)[\s(]*["'](?<path>\.[^"'\n]*)["']"#),
     missing_name: None,
     toolchains: &[Toolchain {

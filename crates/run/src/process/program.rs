@@ -100,7 +100,7 @@ impl Program {
 
     /// In a sandbox, it may write only in its working folder.
     pub(crate) fn in_sandbox(self, sandbox: Option<Sandbox>) -> Self {
-        Self { sandbox: sandbox.map(|it| it.trimmed().into()), ..self }
+        Self { sandbox: sandbox.map(Box::new), ..self }
     }
 
     /// If it is confined, lets it read and run this file too.

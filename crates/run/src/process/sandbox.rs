@@ -12,19 +12,22 @@
 //!     secret/       none
 //! ```
 //!
-//! A rule belongs to the file itself and not to its name, so no link leads round it.
+//! A rule belongs to the file itself and not to its name, so no link leads round it. The rules
+//! are chosen once, when the solver is built, and each run only hands them to the kernel.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use super::supervisor::SCRATCH_PREFIX;
-use crate::files::{is_among, real_path};
+use crate::files::{is_among, is_dotted, real_path};
 
 /// What every program may read. Landlock itself guards the memory, the environment and the open
 /// files of other processes in `/proc`.
@@ -52,6 +55,9 @@ const VARIABLES: &str = "PATH HOME TZ LANG LANGUAGE LC_ALL LC_CTYPE LC_NUMERIC L
 /// These are passed on too, and the folders that they list may be read.
 const LIBRARY_PATHS: &str = "LD_LIBRARY_PATH PYTHONPATH NODE_PATH PERL5LIB RUBYLIB GEM_PATH";
 
+/// Each rule takes some microseconds of each run, so a crowd of solvers must not need one each.
+const MOST_RULES: usize = 100;
+
 /// Whether this system can confine a program.
 pub fn can_confine() -> bool {
     std::cfg_select! {
@@ -60,36 +66,71 @@ pub fn can_confine() -> bool {
     }
 }
 
-/// What a program may read besides the system and its working folder. All paths are real ones.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What a program may read besides its working folder. All paths are real ones.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Sandbox {
-    readable: Vec<OsString>,
+    readable: BTreeSet<OsString>,
+    /// The folders of which only some entries are readable. Python lists one to import from it.
+    listable: BTreeSet<OsString>,
+    may_share_memory: bool,
     /// What is left out of the folders above it.
-    hidden: Vec<OsString>,
+    #[serde(skip)]
+    hidden: Arc<BTreeSet<PathBuf>>,
 }
 
 impl Sandbox {
-    /// The paths must be real ones.
-    pub(crate) fn hiding<'a>(hidden: impl IntoIterator<Item = &'a PathBuf>) -> Self {
-        let hidden = hidden.into_iter().map(Into::into).collect();
-        let mut sandbox = Self { readable: Vec::new(), hidden };
+    /// It has only the system.
+    pub(crate) fn hiding(mut hidden: BTreeSet<PathBuf>) -> Self {
+        hidden.insert(scratch_prefix());
+        // New files can be allowed only for a whole folder, so any tests there would be open too.
+        let may_share_memory = !hidden.iter().any(|path| path.starts_with(SHARED_MEMORY));
+        let mut sandbox = Self { may_share_memory, hidden: hidden.into(), ..Self::default() };
+        SYSTEM.split(' ').for_each(|folder| sandbox.allow(folder));
         for list in LIBRARY_PATHS.split(' ').filter_map(env::var_os) {
             env::split_paths(&list).filter(|it| it.is_absolute()).for_each(|it| sandbox.allow(it));
         }
         sandbox
     }
 
-    /// Leaves a real path out of the folders above it.
-    pub(crate) fn hide(&mut self, path: &Path) {
-        self.hidden.push(path.into());
-    }
-
     /// Lets the program read a file, or what is in and below a folder.
     pub(crate) fn allow(&mut self, path: impl AsRef<Path>) {
-        if let Ok(path) = path.as_ref().canonicalize().map(OsString::from)
-            && !self.readable.contains(&path)
-        {
-            self.readable.push(path);
+        let Ok(path) = path.as_ref().canonicalize() else { return };
+        // What is below a folder comes right after it in the order of paths.
+        let next = self.hidden.range::<PathBuf, _>((Excluded(&path), Unbounded)).next();
+        if next.is_some_and(|next| next.starts_with(&path)) {
+            self.allow_entries(&path);
+        } else {
+            self.readable.insert(path.into());
+        }
+    }
+
+    /// The same for the folder of a script. In a crowd, the files of the `solvers` are left out.
+    pub(crate) fn with_folder(mut self, folder: &Path, solvers: &HashSet<PathBuf>) -> Self {
+        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        if entries.any(|entry| is_dotted(&entry.file_name())) {
+            self.allow_entries(folder);
+        } else {
+            self.allow(folder);
+        }
+        if self.readable.len() > MOST_RULES {
+            self.readable.retain(|path| !solvers.contains(Path::new(path)));
+        }
+        self
+    }
+
+    fn allow_entries(&mut self, folder: &Path) {
+        self.listable.insert(folder.into());
+        let scratch = scratch_prefix().into_os_string().into_encoded_bytes();
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let path = entry.path();
+            let is_ours =
+                path.as_os_str().as_encoded_bytes().starts_with(&scratch) && path.is_dir();
+            // Names such as `.git` and `.env` are seldom data, and often secrets.
+            let is_hidden = self.hidden.contains(&path) || is_dotted(&entry.file_name());
+            // A rule for a link would be one for its target.
+            if !is_ours && !is_hidden && !path.is_symlink() {
+                self.allow(path);
+            }
         }
     }
 
@@ -117,40 +158,22 @@ impl Sandbox {
         }
     }
 
-    /// Without the hidden paths that are out of reach anyway. There may be thousands.
-    pub(super) fn trimmed(mut self) -> Self {
-        let reach: Vec<_> = self.roots().chain([SHARED_MEMORY.into()]).collect();
-        self.hidden.retain(|hidden| reach.iter().any(|root| Path::new(hidden).starts_with(root)));
-        self
-    }
-
     pub(super) fn environment() -> impl Iterator<Item = (OsString, OsString)> {
         let is_passed = |name: &str| is_among(VARIABLES, name) || is_among(LIBRARY_PATHS, name);
         env::vars_os().filter(move |(name, _)| name.to_str().is_some_and(is_passed))
     }
 
-    fn roots(&self) -> impl Iterator<Item = PathBuf> {
-        SYSTEM.split(' ').map(PathBuf::from).chain(self.readable.iter().map(PathBuf::from))
-    }
-
-    /// Has the command confine itself when it starts. `scratch` is the supervisor's folder.
+    /// Has the command confine itself when it starts.
     #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
     pub(super) fn confine(
         &self,
         command: &mut Command,
         stdin: &Path,
         stdout: &Path,
-        scratch: &Path,
     ) -> io::Result<()> {
-        let mut hidden: BTreeSet<_> = self.hidden.iter().map(PathBuf::from).collect();
-        hidden.insert(real_path(scratch));
-        // New files can be allowed only for a whole folder, so any tests there would be open too.
-        let may_share_memory = !hidden.iter().any(|path| path.starts_with(SHARED_MEMORY));
-        let mut files = vec![stdin.to_owned()];
-        self.roots().for_each(|root| add_all_but(&hidden, root, &mut files));
         std::cfg_select! {
             target_os = "linux" => {
-                let ruleset = kernel::ruleset(self, &files, command, stdout, may_share_memory);
+                let ruleset = kernel::ruleset(self, command, stdin, stdout);
                 kernel::enforce(command, ruleset.map_err(io::Error::other)?);
                 Ok(())
             }
@@ -159,28 +182,9 @@ impl Sandbox {
     }
 }
 
-/// Adds the fewest paths that cover `path` but nothing hidden.
-fn add_all_but(hidden: &BTreeSet<PathBuf>, path: PathBuf, allowed: &mut Vec<PathBuf>) {
-    // What is below a folder comes right after it in the order of paths.
-    match hidden.range(path.clone()..).next().filter(|next| next.starts_with(&path)) {
-        None => allowed.push(path),
-        Some(next) if *next == path => {}
-        Some(_) => {
-            for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-                // A rule for a link would be one for its target.
-                if entry.file_type().is_ok_and(|it| !it.is_symlink()) && !is_ours(&entry.path()) {
-                    add_all_but(hidden, entry.path(), allowed);
-                }
-            }
-        }
-    }
-}
-
-/// Whether it is a temporary file or folder of ours. Those come and go, and hold copies of tests.
-fn is_ours(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    (name.starts_with(SCRATCH_PREFIX) && path.is_dir() || name.starts_with(".tmp"))
-        && path.parent() == Some(&real_path(&env::temp_dir()))
+/// What the paths of our temporary folders begin with. Those come and go, and hold copies of tests.
+fn scratch_prefix() -> PathBuf {
+    real_path(&env::temp_dir()).join(SCRATCH_PREFIX)
 }
 
 #[cfg(target_os = "linux")]
@@ -206,25 +210,21 @@ mod kernel {
     /// No rule allows a port, a socket outside, or a signal to another process.
     pub(super) fn ruleset(
         sandbox: &Sandbox,
-        readable: &[PathBuf],
         command: &Command,
+        stdin: &Path,
         stdout: &Path,
-        may_share_memory: bool,
     ) -> Result<RulesetCreated, RulesetError> {
         let all = AccessFs::from_all(VERSION);
+        let readable = sandbox.readable.iter().map(Path::new).chain([stdin]);
         let writable = DEVICES.map(Path::new).into_iter().chain([stdout]);
-        let shared_memory = may_share_memory.then_some(SHARED_MEMORY);
+        let shared_memory = sandbox.may_share_memory.then_some(SHARED_MEMORY);
         Ruleset::default()
             .handle_access(all)?
             .handle_access(AccessNet::from_all(VERSION))?
             .scope(Scope::from_all(VERSION))?
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(VERSION)))?
-            // Python lists a folder to import from it, even one that has something hidden.
-            .add_rules(path_beneath_rules(
-                sandbox.roots().filter(|it| it.is_dir()),
-                AccessFs::ReadDir,
-            ))?
+            .add_rules(path_beneath_rules(&sandbox.listable, AccessFs::ReadDir))?
             .add_rules(path_beneath_rules(writable.chain(command.get_current_dir()), all))?
             .add_rules(path_beneath_rules(shared_memory, all & !AccessFs::ReadDir))
     }
@@ -263,10 +263,11 @@ mod tests {
         #[cfg(unix)]
         std::os::unix::fs::symlink("data/secret", top.path().join("link")).unwrap();
 
-        let mut allowed = Vec::new();
-        add_all_but(&[top.path().join("data/secret")].into(), top.path().into(), &mut allowed);
-        allowed.sort();
+        let top = top.path().canonicalize().unwrap();
+        let hidden = Arc::new([top.join("data/secret")].into());
+        let mut sandbox = Sandbox { hidden, ..Sandbox::default() };
+        sandbox.allow(&top);
         let expected = ["data/secret-not", "dungeon-master.py", "lib"];
-        assert_eq!(allowed, expected.map(|name| top.path().join(name)));
+        assert_eq!(sandbox.readable, expected.map(|name| top.join(name).into()).into());
     }
 }

@@ -7,7 +7,6 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
-use std::path::Path;
 use std::process::{Child, ExitCode, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -205,8 +204,7 @@ impl Supervisor {
             command.current_dir(folder).env("TMPDIR", folder.path());
         }
         if let Some(sandbox) = &program.sandbox {
-            let (stdin, stdout) = (Path::new(stdin), Path::new(stdout));
-            sandbox.confine(&mut command, stdin, stdout, self.scratch.path())?;
+            sandbox.confine(&mut command, stdin.as_ref(), stdout.as_ref())?;
         }
 
         let feeder_waited = Arc::new(Mutex::default());
