@@ -1,44 +1,15 @@
-//! Files of answers. Those that a setter keeps beside a test are checked, and never trusted.
+//! The files of answers that a setter keeps beside a test. They are checked, and never trusted.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use dungeon_core::internal::AnswerLine;
 use dungeon_engine::internal::{Archive, unpack};
 
 use crate::cases::Cases;
-use crate::compare::Lines;
 use crate::error::Error;
 use crate::wording::actual_line;
 use crate::{Checker, Rule};
-
-/// Reads a file of answers, with what [`Rule::Lenient`] lets pass. A line that is no answer is an
-/// error of the kind `InvalidData`.
-pub(crate) fn read_answers(text: impl BufRead) -> impl Iterator<Item = io::Result<Option<u64>>> {
-    let mut lines = Lines::new(text, Rule::Lenient.into());
-    let mut line = Vec::new();
-    let mut number = 0u64;
-    let mut next = move || {
-        number += 1;
-        let mut after_gap = false;
-        while lines.read(&mut line)? {
-            let words = line.trim_ascii_end();
-            if words.is_empty() {
-                after_gap = true;
-                continue;
-            }
-            let found = if after_gap { &[] } else { words };
-            return AnswerLine::parse(found).map(|answer| Some(answer.0)).ok_or_else(|| {
-                let found = found[..found.len().min(60)].escape_ascii();
-                let problem = format!("line {number}: expected an answer, found `{found}`");
-                io::Error::new(io::ErrorKind::InvalidData, problem)
-            });
-        }
-        Ok(None)
-    };
-    std::iter::from_fn(move || next().transpose())
-}
 
 /// Whether it is named like a case file: `*.in`, plain or compressed.
 pub fn is_case_file(path: &Path) -> bool {

@@ -63,8 +63,7 @@ pub struct Executed {
 /// Runs each program as a process.
 pub struct Processes {
     /// It runs nothing, and keeps the temporary folder.
-    _keeper: Runner,
-    scratch: Box<Path>,
+    keeper: Runner,
     idle: Mutex<Vec<Runner>>,
     /// Every run holds this, and one that must be alone holds it for itself.
     machine: RwLock<()>,
@@ -75,10 +74,8 @@ pub struct Processes {
 impl Processes {
     /// Makes the temporary folder.
     pub fn new() -> Result<Self, Error> {
-        let keeper = Runner::new()?;
         Ok(Self {
-            scratch: keeper.scratch().into(),
-            _keeper: keeper,
+            keeper: Runner::new()?,
             idle: Mutex::default(),
             machine: RwLock::default(),
             started: AtomicU64::new(0),
@@ -88,7 +85,7 @@ impl Processes {
 
     /// A temporary folder that goes away with this value, even if we are killed.
     pub fn scratch(&self) -> &Path {
-        &self.scratch
+        self.keeper.scratch()
     }
 
     /// Calls `run` in its turn, and tells whether another call overlapped with it.
@@ -124,7 +121,7 @@ impl Executor for Processes {
         let input = match job.stdin.or(job.cases.path()) {
             Some(path) => path,
             None => {
-                let file = copy.insert(NamedTempFile::new_in(&self.scratch)?);
+                let file = copy.insert(NamedTempFile::new_in(self.scratch())?);
                 let mut writer = BufWriter::new(file.as_file());
                 job.cases.write_to(&mut writer)?;
                 writer.flush()?;
@@ -132,7 +129,7 @@ impl Executor for Processes {
             }
         };
         // Some file systems write a file to disk at once if it was emptied, so only a name is kept.
-        let output = NamedTempFile::new_in(&self.scratch)?.into_temp_path();
+        let output = NamedTempFile::new_in(self.scratch())?.into_temp_path();
         std::fs::remove_file(&output)?;
         let (execution, was_concurrent) =
             self.in_turn(job.conditions.is_alone, || self.run(job, input, &output));

@@ -174,14 +174,12 @@ impl Harness {
         self.confirm(self.run(cases)?)
     }
 
-    /// Runs the same cases again and again. Some races show only on a busy machine and others only
-    /// on an idle one, so every second run has load beside it.
-    pub fn repeats(&self, cases: &Cases) -> impl Iterator<Item = Result<Run, Error>> {
+    /// The run with this number, from 0, of many on the same cases. Some races show only on a busy
+    /// machine and others only on an idle one, so those with odd numbers have load beside them.
+    pub fn repeat(&self, cases: &Cases, number: usize) -> Result<Run, Error> {
         let mut harness = self.clone();
-        (0u64..).map(move |number| {
-            harness.conditions.has_load = number % 2 == 1;
-            harness.run(cases)
-        })
+        harness.conditions.has_load = number % 2 == 1;
+        harness.run(cases)
     }
 
     /// What the solver needs just to start: its quickest run on a case of two cells, or the first
@@ -253,11 +251,8 @@ impl Harness {
 
     fn repeat_alone(&self, first: &Run) -> Result<Run, Error> {
         let second = self.alone().run(&first.cases)?;
-        if second.is_accepted() && first.was_concurrent {
-            self.history.reason_to_run_alone.get_or_init(|| {
-                "a run met a limit beside others and passed alone, so the rest had one process at \
-                 a time"
-            });
+        if second.is_accepted() {
+            self.history.reason_to_run_alone.get_or_init(|| PASSED_ALONE);
         }
         self.history.has_broken_limit_alone.fetch_or(second.verdict.is_over_limit(), Relaxed);
         Ok(second)
@@ -269,22 +264,23 @@ impl Harness {
         let is_known = self.reason_to_run_alone() == Some(CLASHES);
         let alone = self.alone();
         let began = self.now();
-        for (count, run) in (1..).zip(alone.repeats(&first.cases)) {
-            let run = run?;
-            if run.verdict.is_over_limit() {
-                // The load may be the cause of that.
-                return alone.run(&first.cases);
+        let mut count = 0;
+        loop {
+            let run = alone.repeat(&first.cases, count)?;
+            let may_be_our_load = run.verdict.is_over_limit() && count % 2 == 1;
+            count += 1;
+            if may_be_our_load {
+                continue;
             }
             if !run.is_accepted() || is_known {
                 return Ok(run);
             }
             let is_time_up = count >= FEWEST_CLASH_RUNS && self.now() - began >= CLASH_TIME;
-            if count == CLASH_RUNS || is_time_up {
+            if count >= CLASH_RUNS || is_time_up {
                 self.history.reason_to_run_alone.get_or_init(|| CLASHES);
                 return Ok(run);
             }
         }
-        unreachable!("the repeats have no end")
     }
 
     /// Has the reference solver repeat the case whose answer is called wrong.
@@ -303,6 +299,9 @@ impl Harness {
         Err(self.oracle.blame(&case, problem))
     }
 }
+
+const PASSED_ALONE: &str = "a run stalled, met a limit or was killed, and then passed alone, so the \
+    rest had one process at a time";
 
 const CLASHES: &str = "a run failed beside others, and passed every repeat with no copy of itself \
     running, so the rest had one process at a time; its copies may share a file";
@@ -386,6 +385,30 @@ mod tests {
         assert_eq!(confirmed(crash, |_| true), (Verdict::RuntimeError, 2, false));
         assert_eq!(confirmed(crash, |run| run % 90 == 0), (Verdict::RuntimeError, 91, false));
         assert_eq!(confirmed(crash, |run| run == 0), (Verdict::Accepted, 1 + CLASH_RUNS, true));
+    }
+
+    #[test]
+    fn a_limit_that_our_load_breaks_does_not_end_the_search_for_a_race() {
+        let mut runs = 0;
+        let harness = simulated(move |job, cases| {
+            runs += 1;
+            let ending = Ending::Exited(i32::from(runs % 9 == 1));
+            Reply { ending, ..Reply::right(cases, if job.conditions.has_load { 9.0 } else { 0.1 }) }
+        });
+        let mut first = harness.run(&two_cases(&harness)).unwrap();
+        first.was_concurrent = true;
+        assert_eq!(harness.confirm(first).unwrap().verdict, Verdict::RuntimeError);
+    }
+
+    #[test]
+    fn a_stall_with_nothing_beside_it_is_not_passed_over_in_silence() {
+        let mut endings = [Ending::Stalled, Ending::Exited(0)].into_iter();
+        let harness = simulated(move |_, cases| Reply {
+            ending: endings.next().unwrap(),
+            ..Reply::right(cases, 0.1)
+        });
+        assert!(harness.test(&two_cases(&harness)).unwrap().is_accepted());
+        assert!(harness.reason_to_run_alone().is_some());
     }
 
     #[test]

@@ -54,7 +54,9 @@ pub mod internal {
     pub use crate::error::{Error, unless_stopped};
     pub use crate::executor::{Executed, Executor, Job, Processes};
     pub use crate::harness::Harness;
-    pub use crate::oracle::{Helper, MOST_CONFIRMED_CELLS, Oracle, reference_minutes};
+    pub use crate::oracle::{
+        HELPER_TIMEOUTS, Helper, MOST_CONFIRMED_CELLS, Oracle, reference_minutes,
+    };
     pub use crate::run::Run;
     pub use crate::submission::{Submission, as_argument};
     pub use crate::validator::Validator;

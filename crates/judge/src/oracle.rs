@@ -1,20 +1,22 @@
 //! Where the right answers come from, and the user's own programs that help with a test.
 
-use std::io::{self, Read};
+use std::io::Read;
 
 use dungeon_core::internal::AnswerLine;
 use dungeon_core::{Dungeon, OutOfMemory, Solver};
 use dungeon_run::{Limits, Program};
 
-use crate::answers::read_answers;
 use crate::cases::{Cases, case_text};
+use crate::compare::Lines;
 use crate::error::Error;
 use crate::executor::{Conditions, Executed, Job};
 use crate::harness::Harness;
-use crate::{Verdict, reference};
+use crate::wording::{actual_line, last_words};
+use crate::{Rule, reference};
 
-/// A helper gets this many times the solver's time, and this much output.
-const HELPER_TIMEOUTS: u32 = 5;
+/// A helper gets this many times the solver's time.
+pub const HELPER_TIMEOUTS: u32 = 5;
+
 const HELPER_OUTPUT: u64 = 256 << 20;
 
 /// The reference solver takes several bytes for each cell, so larger cases go unconfirmed.
@@ -92,14 +94,8 @@ impl Helper {
 
         let mut printed = Vec::new();
         output.read(0..HELPER_OUTPUT)?.read_to_end(&mut printed)?;
-        let stderr = String::from_utf8_lossy(&execution.stderr);
-        let result = match (Verdict::of(execution.ending), stderr.trim().lines().next_back()) {
-            (None, _) => read(printed),
-            (Some(_), None) => Err(execution.describe_ending()),
-            (Some(_), Some(last_line)) => {
-                Err(format!("{}: {last_line}", execution.describe_ending()))
-            }
-        };
+        let has_ended_well = execution.status() == Some(0);
+        let result = if has_ended_well { read(printed) } else { Err(last_words(&execution)) };
         match result {
             Ok(value) => Ok(value),
             Err(_) if was_concurrent => {
@@ -117,12 +113,9 @@ impl Helper {
         cases: &[&Dungeon],
     ) -> Result<Vec<Option<u64>>, Error> {
         let unsolved = Cases::new(cases.iter().map(|&case| (case, None)));
-        self.run(harness, &unsolved, |output| {
-            match read_answers(&output[..]).collect::<io::Result<Vec<_>>>() {
-                Ok(answers) if answers.len() == cases.len() => Ok(answers),
-                Ok(answers) => Err(format!("answered {} of {} cases", answers.len(), cases.len())),
-                Err(error) => Err(format!("printed no valid answers: {error}")),
-            }
+        self.run(harness, &unsolved, |output| match read_answers(&output)? {
+            answers if answers.len() == cases.len() => Ok(answers),
+            answers => Err(format!("answered {} of {} cases", answers.len(), cases.len())),
         })
     }
 
@@ -130,6 +123,20 @@ impl Helper {
         let (role, command) = (self.role, self.command.clone());
         Box::new(HelperError { role, command, problem, input }).into()
     }
+}
+
+/// The answers in a helper's output, with what [`Rule::Lenient`] lets pass.
+fn read_answers(output: &[u8]) -> Result<Vec<Option<u64>>, String> {
+    let mut lines = Lines::new(output.trim_ascii_end(), Rule::Lenient.into());
+    let (mut line, mut answers) = (Vec::new(), Vec::new());
+    while lines.read(&mut line).expect("reading from memory cannot fail") {
+        let Some(AnswerLine(minutes)) = AnswerLine::parse(line.trim_ascii_end()) else {
+            let (number, found) = (answers.len() + 1, actual_line(Some(&line)));
+            return Err(format!("printed `{found}` in line {number}, which is no answer"));
+        };
+        answers.push(minutes);
+    }
+    Ok(answers)
 }
 
 /// The answer of the reference solver, which reads the same text as any other solver.

@@ -37,8 +37,6 @@ pub struct Run {
     pub difference: Option<Difference>,
     /// Unless it was accepted, what it printed, or the start of that if it is long.
     pub output: Vec<u8>,
-    /// The sides of the case that `difference` is about.
-    size: Option<Size>,
     pub(crate) was_concurrent: bool,
 }
 
@@ -63,15 +61,12 @@ impl Run {
                 (difference.as_ref().map_or(otherwise, |it| it.verdict), difference)
             }
         };
-        let (cases, output) = (cases.clone(), Vec::new());
-        let mut run =
-            Self { cases, verdict, execution, difference, output, size: None, was_concurrent };
-        if !run.is_accepted() {
-            let kept = MOST_KEPT_BYTES.min(KEPT_BYTES + LINE_BYTES * run.cases.len() as u64);
-            printed.read(0..kept)?.read_to_end(&mut run.output)?;
-            run.size = run.wrong_case().map(|index| run.cases.size(index)).transpose()?;
+        let mut output = Vec::new();
+        if verdict != Verdict::Accepted {
+            let kept = MOST_KEPT_BYTES.min(KEPT_BYTES + LINE_BYTES * cases.len() as u64);
+            printed.read(0..kept)?.read_to_end(&mut output)?;
         }
-        Ok(run)
+        Ok(Self { cases: cases.clone(), verdict, execution, difference, output, was_concurrent })
     }
 
     /// Keeps only the verdict, the figures and the number of the wrong case.
@@ -119,7 +114,8 @@ impl Run {
 
 impl Serialize for Run {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { verdict, execution, size, .. } = self;
+        let Self { verdict, execution, .. } = self;
+        let size = self.wrong_case().and_then(|index| self.cases.size(index).ok());
         let amount = self.cases.amount();
         let difference = self.difference.as_ref();
         let actual = difference.and_then(|it| it.actual.as_deref());

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use anstyle::AnsiColor;
+use dungeon_run::Execution;
 
 use crate::{Difference, Verdict};
 
@@ -116,6 +117,15 @@ pub fn clipped_to(line: &[u8], characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,
+    }
+}
+
+/// How a program ended, and the last line of its standard error. It completes "The program …".
+pub fn last_words(execution: &Execution) -> String {
+    let ending = execution.describe_ending();
+    match execution.stderr.trim_ascii().rsplit(|&byte| byte == b'\n').next() {
+        Some(line @ [_, ..]) => format!("{ending}: {}", clipped(line)),
+        _ => ending,
     }
 }
 

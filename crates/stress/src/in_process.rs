@@ -65,6 +65,7 @@ pub fn stress(
         time: options.time,
         count: options.cases,
         bounds: Bounds { side: options.max_side, ..Bounds::default() },
+        piped_files: &[],
         jobs: thread_count(options.threads),
         ..Plan::new(options.seed)
     };

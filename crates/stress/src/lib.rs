@@ -47,13 +47,13 @@ pub mod internal {
     pub use crate::bounds::Bounds;
     pub use crate::failure::{Explained, Remedy, Shrinking, drawing, folders, shrink_file};
     pub use crate::replay::{Replay, SavedFailures};
-    pub use crate::report::{FORMAT_VERSION, Report, as_seconds};
+    pub use crate::report::{FORMAT_VERSION, Report, as_seconds, versioned};
     pub use crate::search::{CaseSource, Plan, Search, Step};
     pub use crate::suite::{Suite, drawn_families};
 
     /// Dungeons that are built for a purpose.
     pub mod shapes {
         pub use crate::edits::{build, cube, ends, moved, with_axes, with_ends};
-        pub use crate::shapes::{across, drawn, generator, labyrinth, outwards, walled_in};
+        pub use crate::shapes::{across, block, drawn, generator, labyrinth, outwards, walled_in};
     }
 }

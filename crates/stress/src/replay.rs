@@ -93,13 +93,14 @@ impl SavedFailures {
 impl SavedInput {
     fn replay(&self, harness: &Harness) -> Result<Replayed, Error> {
         let cases = harness.solve(&self.cases.dungeons()?)?;
-        for (runs, run) in (1..).zip(harness.repeats(&cases)) {
-            let run = harness.confirm(run?)?;
+        let mut runs = 0;
+        loop {
+            let run = harness.confirm(harness.repeat(&cases, runs)?)?;
+            runs += 1;
             if !run.is_accepted() || runs == self.runs {
                 return Ok(Replayed { file: self.path.display().to_string(), runs, run });
             }
         }
-        unreachable!("the repeats have no end")
     }
 }
 

@@ -13,6 +13,19 @@ use crate::failure::Failure;
 /// That of every JSON report. Fields may be added to a version, but never removed or changed.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// A JSON report: the format's version, and the fields of `body`.
+#[derive(Serialize)]
+struct Versioned<T> {
+    format_version: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+/// The fields of `body`, after the format's version.
+pub fn versioned(body: impl Serialize) -> impl Serialize {
+    Versioned { format_version: FORMAT_VERSION, body }
+}
+
 /// One solver's report. It serialises as its JSON, with the fields of `details`.
 #[derive(Serialize)]
 pub struct Report<T> {

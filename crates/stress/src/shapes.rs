@@ -88,9 +88,9 @@ pub(crate) fn greedy_trap(max_side: usize) -> Option<Dungeon> {
     })
 }
 
-/// A single row, column or shaft of this length.
-pub(crate) fn line(axis: usize, length: usize) -> Size {
-    Size::from_sides([0, 1, 2].map(|other| if other == axis { length } else { 1 }))
+/// The size with one length on this axis, and another on the other two.
+pub fn block(axis: usize, on_axis: usize, on_others: usize) -> Size {
+    Size::from_sides([0, 1, 2].map(|it| if it == axis { on_axis } else { on_others }))
 }
 
 /// One corridor through two fifths of a cube, where a snake that folds plane by plane fills a

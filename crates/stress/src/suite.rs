@@ -14,11 +14,14 @@ use crate::audit::{Audit, Detection};
 use crate::bounds::Bounds;
 use crate::edits::{build, cells, cube, fits, with_axes};
 use crate::shapes::{
-    across, drawn, generator, halved, labyrinth, line, outwards, sample, smallest, tiny, walled_in,
+    across, block, drawn, generator, halved, labyrinth, outwards, sample, smallest, tiny, walled_in,
 };
 
 /// The name of the file that holds the judges' sample.
 const SAMPLE: &str = "sample";
+
+/// That of the file with just the smallest case.
+pub(crate) const ONE_CASE: &str = "one-case";
 
 /// The file with the widest fronts, and the one whose purpose is to be long.
 pub(crate) const WIDEST_FRONTIER: &str = "widest-frontier";
@@ -142,7 +145,7 @@ type Build = fn(usize, u64) -> Made<Vec<Dungeon>>;
 /// Each file is built from the longest side and a seed.
 const FIXED_TESTS: &[(&str, Build)] = &[
     (SAMPLE, |_, _| Ok(sample())),
-    ("one-case", |_, _| Ok(vec![smallest()])),
+    (ONE_CASE, |_, _| Ok(vec![smallest()])),
     ("all-up-to-4-cells", |side, _| tiny(4, side)),
     ("thin", |side, _| Ok(thin(side))),
     ("longest-route", |side, _| Ok(longest_routes(side))),
@@ -228,7 +231,7 @@ fn longest_routes(side: usize) -> Vec<Dungeon> {
 /// What is left of the large case would open a way round the wall of each small one.
 fn large_before_small(side: usize) -> Vec<Dungeon> {
     let small = (0..3).map(|axis| halved(cube(side.min(4) - 1), axis, 0));
-    let lines = (0..3).map(|axis| halved(line(axis, 3), axis, 0));
+    let lines = (0..3).map(|axis| halved(block(axis, 3, 1), axis, 0));
     [across(cube(side), 0)].into_iter().chain(small).chain(lines).flatten().collect()
 }
 

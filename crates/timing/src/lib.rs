@@ -13,4 +13,4 @@ mod hunt;
 pub use bench::{
     Baseline, Bench, BenchReport, Entrant, Mode, Progress, Role, Selection, Workload, results,
 };
-pub use hunt::{Hunt, Slowest, hunt};
+pub use hunt::{Hunt, Leader, Slowest, hunt};

@@ -13,7 +13,7 @@ use dungeon_judge::internal::{Error, answer_text, case_text};
 use dungeon_judge::wording::{count, escape, number, seconds};
 use dungeon_run::Interrupts;
 use dungeon_stress::internal::drawing;
-use dungeon_timing::{Hunt, Slowest, hunt};
+use dungeon_timing::{Hunt, Leader, Slowest, hunt};
 
 use crate::Status;
 use crate::args::{OneSolver, TestFlags, duration};
@@ -78,7 +78,7 @@ pub(crate) fn run(Args { solver, time, seed, flags }: Args) -> Result<Status> {
 
 /// An earlier winner stays, under a numbered name.
 fn save(slowest: &mut Slowest, folder: &Path) -> Result<()> {
-    let Slowest { case, minutes, .. } = &*slowest;
+    let Slowest { leader: Leader { case, .. }, minutes, .. } = &*slowest;
     let route = Solver::new().route(case)?;
     let title = format!("{}: {}", case.size(), AnswerLine(*minutes));
     let mut drawing = Drawing::new(case, route.as_ref());
@@ -95,22 +95,21 @@ fn save(slowest: &mut Slowest, folder: &Path) -> Result<()> {
 }
 
 fn describe(hunt: &Hunt, out: &Path) -> Result<String> {
-    let Some(slowest @ Slowest { case, origin, file, .. }) = &hunt.slowest else {
-        return Ok(String::new());
-    };
+    let Some(slowest) = &hunt.slowest else { return Ok(String::new()) };
+    let Leader { case, origin, edits, seconds: time } = &slowest.leader;
     let (bound, remark) =
         if slowest.over_timeout { ("over ", "the timeout") } else { ("", "without starting up") };
-    let mut rows = vec![["time".into(), format!("{bound}{}, {remark}", seconds(slowest.seconds))]];
+    let mut rows = vec![["time".into(), format!("{bound}{}, {remark}", seconds(*time))]];
     if let Some((ratio, typical)) = slowest.ratio.zip(hunt.typical_seconds) {
         let (ratio, typical) = (number(ratio), seconds(typical));
         let text = format!("{bound}{ratio} times a typical random case of full size ({typical})");
         rows.push(["ratio".into(), text]);
     }
-    let edits = count(slowest.edits, "edit");
+    let edits = count(*edits, "edit");
     rows.push(["case".into(), format!("{}, from {origin} with {edits}", case.size())]);
     rows.push(["answer".into(), AnswerLine(slowest.minutes).to_string()]);
 
-    let file = file.as_deref().map(escape);
+    let file = slowest.file.as_deref().map(escape);
     let drawing = drawing(case, 1, table::width().unwrap_or(USUAL_WIDTH), file.as_deref())?;
     let mut text = format!("The slowest case {}\n{}\n{drawing}", hunt.context(), align(&rows, &[]));
     if file.is_some() {

@@ -165,12 +165,12 @@ impl Args {
         Plan {
             source,
             bounds: self.bounds.with_side(self.flags.sides.max_side),
-            seed: self.seed.unwrap_or_else(fresh_seed),
             time: self.time,
             count: self.cases,
             shard: self.shard,
             jobs: self.jobs.processes(),
             shrink_time: self.shrink_time,
+            ..Plan::new(self.seed.unwrap_or_else(fresh_seed))
         }
     }
 

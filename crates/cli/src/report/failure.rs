@@ -56,7 +56,7 @@ pub(crate) fn diagnosis(failure: &Failure) -> String {
     let mut text = failure.diagnosis();
     for remedy in failure.remedies() {
         text += &match remedy {
-            Remedy::Stack(bytes) => format!("It passed with --stack {}M.\n", bytes >> 20),
+            Remedy::Stack(bytes) => format!("It gets that with --stack {}M.\n", bytes >> 20),
             Remedy::MostCases(cases) => format!("It passed within --max-cases {cases}.\n"),
             Remedy::MostCells(cells) => format!("It passed within --max-total-cells {cells}.\n"),
         };

@@ -14,8 +14,8 @@ use super::table::{Cell, Table};
 use crate::Status;
 use crate::output::{Output, Outputs, means_stdout, print, print_report, terminal};
 
-const REFUSED_ACCESS: &str = "it failed after the sandbox had refused it a file or a connection; \
-    --no-sandbox turns the sandbox off";
+pub(crate) const REFUSED_ACCESS: &str = "it failed after the sandbox had refused it a file or a \
+    connection; --no-sandbox turns the sandbox off";
 
 /// One solver's whole report, around what the command has to say of its runs.
 pub(crate) fn text<T>(report: &Report<T>, runs: &str) -> String {

@@ -277,3 +277,14 @@ fn a_hangup_stops_a_run_unless_it_is_ignored() {
     assert_eq!((stopped.status, &report["interrupted"]), (129, &true.into()), "{stopped:?}");
     assert_eq!(hang_up("nohup", "sleep 0.1; echo > go;").status, 0);
 }
+
+#[test]
+#[ignore = "needs Landlock of Linux 6.12"]
+fn a_benchmark_names_the_sandbox_after_a_refusal() {
+    let class = class(&[
+        ("notes", ""),
+        ("class/a.c", &right_if(r#"fopen("TOP/notes", "r") || (perror("notes"), 0)"#)),
+    ]);
+    let ran = shell(&class.0, "$0 bench tests --solvers-only --solver class");
+    assert!(ran.status == 1 && ran.stdout.contains("--no-sandbox"), "{ran:?}");
+}

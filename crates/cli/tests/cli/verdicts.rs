@@ -142,3 +142,46 @@ fn quiet_is_silent_and_a_group_may_have_any_name() {
     assert_eq!(run(&folder, "$0 audit -q tests").stderr, "");
     assert_eq!(run(&folder, "$0 validate --protocol testlib --group check missing.in").status, 2);
 }
+
+/// Runs a subcommand that has its process id in the file `pid`.
+fn with_pid(args: &str) -> String {
+    format!("sh -c 'echo $$ > pid; exec \"$0\" {args}' $0")
+}
+
+#[test]
+fn an_interrupt_while_a_failure_is_confirmed_leaves_no_pass() {
+    let folder = many_tests(0);
+    folder.write(
+        "solver",
+        "echo >> runs; case $(($(wc -l < runs))) in
+        9) kill -KILL $$;; 10) kill -TERM $(cat pid); sleep 60;; *) \"$1\" reference;; esac",
+    );
+    let stress = with_pid("stress -j1 --cases 999 --timeout 1m --json -- sh solver \"$0\"");
+    let printed = run(&folder, &format!("{stress}; true")).stdout;
+    assert!(printed.contains("\"verdict\": null"), "{printed}");
+}
+
+#[test]
+fn a_rate_that_was_measured_before_an_interrupt_is_saved() {
+    let folder = many_tests(0);
+    folder.write("file.in", &format!("1 1 9\nS.......E\n\n{}", ESCAPED.0));
+    folder.write(
+        "solver",
+        "echo >> runs; cat > in; cmp -s in file.in || { kill -TERM $(cat pid); sleep 60; }
+        [ $(($(wc -l < runs) % 2)) = 1 ] || \"$1\" reference in",
+    );
+    let shrink = with_pid("shrink file.in --timeout 1m --time 1h --out out -- sh solver \"$0\"");
+    run(&folder, &format!("{shrink}; true"));
+    assert!(folder.read("out/failure.json").contains("\"runs\":11,\"failed_runs\":6"));
+}
+
+#[test]
+fn an_interrupt_ends_the_making_of_a_workload() {
+    // Otherwise it goes on to the limit on a file's size, which is at least 400 MB.
+    let script = "ulimit -f 800000; mkdir tmp
+        TMPDIR=$PWD/tmp $0 bench --only maze --cases 99999999 &
+        until ln $(find tmp -size +1000) workload; do sleep 0.01; done; kill $!; wait $!; echo $?";
+    let folder = many_tests(0);
+    assert_eq!(run(&folder, script).stdout, "143\n");
+    assert!(folder.0.path().join("workload").metadata().unwrap().len() < 400_000_000);
+}

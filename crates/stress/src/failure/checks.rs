@@ -1,4 +1,4 @@
-//! The explanations of a failure, as one table of named checks.
+//! The explanations of a failure, as one table of checks.
 //!
 //! Each check looks at the runs so far, and may make a few more. It says no more than it has seen.
 
@@ -23,8 +23,6 @@ use crate::shrink::{Symptom, Trials, with_reduced_limits};
 
 /// One way to learn something about a failure.
 struct Check {
-    /// That of what it observes, in the JSON.
-    name: &'static str,
     /// Whether it draws a conclusion from a run that passes. Of a solver that fails only sometimes,
     /// such a run shows nothing.
     needs_steady_failure: bool,
@@ -37,21 +35,21 @@ struct Check {
 
 /// They run in this order, the vaguest last.
 const CHECKS: [Check; 11] = [
-    check("no-output", no_output),
-    check("needs-stack", needs_stack).if_steady(),
-    check("out-of-order", out_of_order),
-    check("long-run", long_run).also_for_limits(),
-    check("stops-early", stops_early).if_steady().inconclusive(),
-    check("passes-alone", passes_alone).if_steady().inconclusive(),
-    check("known-mistake", known_mistakes),
-    check("moves", moves).if_steady(),
-    check("long-side", long_side).if_steady(),
-    check("large-case", large_case),
-    check("common-error", common_error),
+    check(no_output),
+    check(needs_stack).if_steady(),
+    check(out_of_order),
+    check(long_run).if_steady().also_for_limits(),
+    check(stops_early).if_steady().inconclusive(),
+    check(passes_alone).if_steady().inconclusive(),
+    check(known_mistakes),
+    check(moves).if_steady(),
+    check(long_side).if_steady(),
+    check(large_case),
+    check(common_error),
 ];
 
-const fn check(name: &'static str, run: fn(&Inquiry) -> Result<Vec<Finding>, Error>) -> Check {
-    Check { name, needs_steady_failure: false, is_for_limits: false, is_conclusive: true, run }
+const fn check(run: fn(&Inquiry) -> Result<Vec<Finding>, Error>) -> Check {
+    Check { needs_steady_failure: false, is_for_limits: false, is_conclusive: true, run }
 }
 
 impl Check {
@@ -77,7 +75,7 @@ enum Finding {
 /// A fact about a failure that narrows down its cause.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Observation {
-    /// That of its check, unless that can tell several things.
+    /// Its name in the JSON.
     pub(super) name: &'static str,
     /// One or two sentences.
     pub(super) text: String,
@@ -100,12 +98,8 @@ pub enum Remedy {
 }
 
 impl Observation {
-    fn new(text: impl Into<String>) -> Self {
-        Self { name: "", text: text.into(), label: "Seen:", remedy: None }
-    }
-
-    fn named(self, name: &'static str) -> Self {
-        Self { name, ..self }
+    fn new(name: &'static str, text: impl Into<String>) -> Self {
+        Self { name, text: text.into(), label: "Seen:", remedy: None }
     }
 
     fn with_remedy(self, remedy: Remedy) -> Self {
@@ -162,9 +156,6 @@ pub(super) fn explain(failure: &mut Failure, original: &Run, trials: &Trials) ->
         for finding in findings {
             match finding {
                 Finding::Mistake(mistake) => failure.hints.push(mistake),
-                Finding::Observation(seen) if seen.name.is_empty() => {
-                    failure.observations.push(seen.named(check.name));
-                }
                 Finding::Observation(seen) => failure.observations.push(seen),
             }
         }
@@ -188,11 +179,9 @@ fn no_output(Inquiry { original, shrunk, trials, .. }: &Inquiry) -> Result<Vec<F
     let is_always_silent = is_silent(original)
         && is_silent(shrunk)
         && trials.run(&sample())?.is_some_and(|run| is_silent(&run));
-    Observation::new(
-        "it printed nothing, not even for the sample. It must read standard input, not a named \
-         file, and write all its answers to standard output before it ends.",
-    )
-    .found_if(is_always_silent)
+    let text = "it printed nothing, not even for the sample. It must read standard input, not a \
+        named file, and write all its answers to standard output before it ends.";
+    Observation::new("no-output", text).found_if(is_always_silent)
 }
 
 fn needs_stack(Inquiry { original, shrunk, trials, .. }: &Inquiry) -> Result<Vec<Finding>, Error> {
@@ -208,22 +197,21 @@ fn needs_stack(Inquiry { original, shrunk, trials, .. }: &Inquiry) -> Result<Vec
     roomy.limits.memory = roomy.limits.memory.map(|bytes| bytes.saturating_add(larger));
     let helps = roomy.run(&shrunk.cases)?.ended_well() && roomy.run(&original.cases)?.ended_well();
     let text = format!("it runs out of stack: with {} it does not crash.", mebibytes(larger));
-    Observation::new(text).with_remedy(Remedy::Stack(larger)).found_if(helps)
+    Observation::new("needs-stack", text).with_remedy(Remedy::Stack(larger)).found_if(helps)
 }
 
 fn out_of_order(Inquiry { original, shrunk, .. }: &Inquiry) -> Result<Vec<Finding>, Error> {
     let is_shuffled = |run: &Run| -> Result<bool, Error> {
         let Some(mut printed) = run.printed_answers()? else { return Ok(false) };
         let mut right = run.cases.answers()?;
+        let differs = printed != right;
         printed.sort_unstable();
         right.sort_unstable();
-        Ok(printed == right)
+        Ok(differs && printed == right)
     };
-    Observation::new(
-        "the answers are right, but in another order. They must come in the order of the cases, \
-         whichever is solved first.",
-    )
-    .found_if(is_shuffled(shrunk)? && is_shuffled(original)?)
+    let text = "the answers are right, but in another order. They must come in the order of the \
+        cases, whichever is solved first.";
+    Observation::new("out-of-order", text).found_if(is_shuffled(shrunk)? && is_shuffled(original)?)
 }
 
 /// The power of two or the round number that `amount` is close to.
@@ -232,10 +220,20 @@ fn notable_near(amount: u64) -> Option<u64> {
 }
 
 /// Whether the failure needs a notable number of cases, or of bytes in or out.
-fn long_run(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, Error> {
+fn long_run(Inquiry { shrunk, trials, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, Error> {
+    let Some(index) = at_fault.filter(|&index| index > 0) else { return Ok(Vec::new()) };
+    let Some((text, remedy)) = notable_place(shrunk, index)? else { return Ok(Vec::new()) };
+    // Where shrinking was cut short, the place may be chance. Then the case fails earlier too.
+    let earlier = trials.harness.run(&shrunk.cases.slice(index / 2 + 1..index + 1)?)?;
+    Observation::new("long-run", text).with_remedy(remedy).found_if(earlier.is_accepted())
+}
+
+/// What is notable about the place of the case with this index, and a bound that ends before it.
+fn notable_place(shrunk: &Run, index: usize) -> Result<Option<(String, Remedy)>, Error> {
     /// A file has at most so many bytes for each cell, and so many more for its end.
     const BYTES_OF_A_CELL: u64 = 6;
-    let Some(index) = at_fault.filter(|&index| index > 0) else { return Ok(Vec::new()) };
+    /// An answer with its line end has at most so many bytes, in a case of the judges' size.
+    const BYTES_OF_AN_ANSWER: u64 = 28;
     let cases = index as u64 + 1;
     // A failure that needs only a number of cases shrinks to tiny ones.
     let are_tiny = shrunk.cases.amount().cells <= FEW_CELLS * cases;
@@ -244,7 +242,7 @@ fn long_run(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, 
             "it fails from {} on: look for a counter or an array that is too small for so many.",
             count(cases, "case")
         );
-        return Observation::new(text).with_remedy(Remedy::MostCases(cases - 1)).found_if(true);
+        return Ok(Some((text, Remedy::MostCases(cases - 1))));
     }
     let (before, through) = (shrunk.cases.slice(0..index)?, shrunk.cases.slice(0..index + 1)?);
     let start = before.amount().bytes - Dungeon::END_OF_FILE.len() as u64;
@@ -257,17 +255,15 @@ fn long_run(Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, 
              and at how it refills that.",
             grouped(byte)
         );
-        let remedy = Remedy::MostCells(buffer / BYTES_OF_A_CELL - 1);
-        return Observation::new(text).with_remedy(remedy).found_if(true);
+        return Ok(Some((text, Remedy::MostCells(buffer / BYTES_OF_A_CELL - 1))));
     }
     let printed = Crossing::within(before.answer_bytes()?, through.answer_bytes()? + 1);
-    let Some(Crossing { byte, .. }) = printed else { return Ok(Vec::new()) };
+    let Some(Crossing { byte, .. }) = printed else { return Ok(None) };
     let text = format!(
         "it fails as its output reaches byte {}: look at the size of its output buffer.",
         grouped(byte)
     );
-    // An answer with its line end has at most this many bytes in a case of the judges' size.
-    Observation::new(text).with_remedy(Remedy::MostCases(byte / 28 - 1)).found_if(true)
+    Ok(Some((text, Remedy::MostCases(byte / BYTES_OF_AN_ANSWER - 1))))
 }
 
 /// A place where a buffer of a notable size would end.
@@ -293,7 +289,7 @@ fn stops_early(inquiry: &Inquiry) -> Result<Vec<Finding>, Error> {
     let answered = inquiry.at_fault.unwrap_or(0);
     let text = format!("it stopped early, after case {answered}. It must read on until `0 0 0`.");
     let holds = answered > 0 && has_stopped(inquiry.original) && has_stopped(inquiry.shrunk);
-    Observation::new(text).found_if(holds)
+    Observation::new("stops-early", text).found_if(holds)
 }
 
 fn has_stopped(run: &Run) -> bool {
@@ -309,7 +305,7 @@ fn passes_alone(Inquiry { shrunk, trials, at_fault, .. }: &Inquiry) -> Result<Ve
     let number = index + 1;
     let text =
         format!("case {number} passes alone: look for state that is left from an earlier case.");
-    Observation::new(text).found_if(holds)
+    Observation::new("passes-alone", text).found_if(holds)
 }
 
 fn known_mistakes(inquiry: &Inquiry) -> Result<Vec<Finding>, Error> {
@@ -327,7 +323,7 @@ fn known_mistakes(inquiry: &Inquiry) -> Result<Vec<Finding>, Error> {
 fn moves(inquiry: &Inquiry) -> Result<Vec<Finding>, Error> {
     let mut findings = Vec::new();
     for fault in move_faults(inquiry.trials)? {
-        let observation = Observation::new(fault.to_string()).named(fault.name());
+        let observation = Observation::new(fault.name(), fault.to_string());
         findings.push(Finding::Observation(Observation { label: "Moves:", ..observation }));
         findings.extend(fault.mistake().map(|name| Finding::Mistake(Mistake::named(name))));
     }
@@ -372,7 +368,7 @@ fn long_side(inquiry @ Inquiry { shrunk, trials, .. }: &Inquiry) -> Result<Vec<F
                  {advice}.",
                 count(length, LAYERS[axis])
             );
-            let mut findings = Observation::new(text).found_if(true)?;
+            let mut findings = Observation::new("long-side", text).found_if(true)?;
             if length == max_side {
                 let name = ["short-levels", "short-rows", "short-columns"][axis];
                 findings.push(Finding::Mistake(Mistake::named(name)));
@@ -414,7 +410,7 @@ fn cases_up_to(size: Size, failing: &[Dungeon]) -> Result<Vec<Dungeon>, Error> {
     Ok(cases)
 }
 
-/// Whether the case at fault has a quantity near a notable number, or its answer is off by one.
+/// Whether the case at fault has a quantity near a notable number, or its answer has wrapped round.
 fn large_case(inquiry @ Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Vec<Finding>, Error> {
     const LEAST_WRAP: i64 = 256;
     let Some(index) = *at_fault else { return Ok(Vec::new()) };
@@ -430,7 +426,7 @@ fn large_case(inquiry @ Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Ve
         let (error, side) = (grouped(error.unsigned_abs()), if error < 0 { "low" } else { "high" });
         let text =
             format!("its answer is {error} too {side}: look for a number with too few bits.");
-        return Observation::new(text).named("wrapped-answer").found_if(true);
+        return Observation::new("wrapped-answer", text).found_if(true);
     }
     // Until shrinking has ended, the size of a case is chance.
     if case.size().cells() <= FEW_CELLS || !inquiry.is_fully_shrunk {
@@ -458,7 +454,7 @@ fn large_case(inquiry @ Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Ve
         near.join(", and "),
         grouped(limit.unwrap_or(0))
     );
-    Observation::new(text).found_if(limit.is_some())
+    Observation::new("large-case", text).found_if(limit.is_some())
 }
 
 /// What all the wrong answers so far have in common.
@@ -485,15 +481,15 @@ fn common_error(inquiry: &Inquiry) -> Result<Vec<Finding>, Error> {
         format!("it knows when there is a route, but all {wrong} wrong times seen are too {side}.")
     };
     let observation = if wrong == too_high {
-        Observation::new(one_sided("high")).named("too-high")
+        Observation::new("too-high", one_sided("high"))
     } else if wrong == too_low {
-        Observation::new(one_sided("low")).named("too-low")
+        Observation::new("too-low", one_sided("low"))
     } else if wrong == false_routes && !has_printed_trapped {
         let text = format!(
             "it never printed `Trapped!`, in {wrong} cases without a route: look at how it tells \
              that the exit was not reached."
         );
-        Observation::new(text).named("never-trapped")
+        Observation::new("never-trapped", text)
     } else {
         return Ok(Vec::new());
     };
@@ -523,7 +519,7 @@ pub(super) fn exponential_search(
     reduced.harness = with_reduced_limits(&trials.harness)?;
     let closed = |case: Option<Dungeon>| walled_in(&case?);
     let breaks_limit = |case: Option<Dungeon>| -> Result<bool, Error> {
-        Ok(reduced.verdict(case.as_slice())?.is_some_and(Verdict::is_over_limit))
+        Ok(reduced.run(case.as_slice())?.is_some_and(|run| run.verdict.is_over_limit()))
     };
     // No search explodes in a single corridor.
     let corridors: Vec<_> = labyrinth(large).into_iter().chain(closed(labyrinth(small))).collect();

@@ -79,7 +79,11 @@ impl<'a> Investigation<'a> {
             self.failure.hints.extend(mistake?.flatten());
         }
         self.shrink_and_confirm()?;
-        self.failure.rate = self.rate(&self.failure.shrunk.cases, STEADY_RUNS_AFTER)?;
+        let rate = self.rate(&self.failure.shrunk.cases, STEADY_RUNS_AFTER)?;
+        // After an interrupt there is no further run, and the rate from before shrinking stands.
+        if rate.runs > 1 {
+            self.failure.rate = rate;
+        }
 
         self.allow(EXPLAINING);
         if is_loadable(&self.failure.shrunk) && is_loadable(&self.first_run) {
@@ -142,8 +146,8 @@ impl<'a> Investigation<'a> {
         let amount = self.first_run.cases.amount();
         let is_long = amount.cases > MOST_ORIGINAL_CASES || amount.bytes > MOST_ORIGINAL_BYTES;
         let runs = if is_long { 2 } else { STEADY_RUNS_BEFORE };
-        let rate = self.rate(&self.first_run.cases, runs)?;
-        self.trials.tries = rate.runs_to_show(FAILURES_OF_A_CANDIDATE);
+        self.failure.rate = self.rate(&self.first_run.cases, runs)?;
+        self.trials.tries = self.failure.rate.runs_to_show(FAILURES_OF_A_CANDIDATE);
         if is_long {
             let ending = self.shrinker().narrow();
             self.first_run = self.failure.shrunk.clone();
@@ -209,7 +213,6 @@ impl<'a> Investigation<'a> {
         let harness = &self.trials.harness;
         let began = harness.now();
         let mut rate = Rate::ONCE;
-        let mut repeats = harness.repeats(cases);
         loop {
             let (is_enough, time) = if rate.is_steady() {
                 (rate.runs == steady_runs, self.time / 60)
@@ -220,7 +223,7 @@ impl<'a> Investigation<'a> {
             if is_enough || harness.now() - began >= time {
                 return Ok(rate);
             }
-            let next = repeats.next().expect("the repeats have no end");
+            let next = harness.repeat(cases, rate.runs as usize - 1);
             let Some(run) = unless_stopped(next)? else { return Ok(rate) };
             rate.runs += 1;
             rate.failed_runs += u32::from(self.trials.is_alike(&run));

@@ -27,7 +27,7 @@ pub use text::drawing;
 
 use crate::bounds::Bounds;
 use crate::mistakes::Mistake;
-use crate::report::{FORMAT_VERSION, Report, as_seconds};
+use crate::report::{Report, as_seconds, versioned};
 use crate::shrink::{InParts, run_in_parts};
 
 pub(crate) const SHRUNK_INPUT: &str = "failure.in";
@@ -91,14 +91,6 @@ pub struct Failure {
 pub(crate) struct Rate {
     runs: u32,
     failed_runs: u32,
-}
-
-/// The file that keeps a [`Rate`].
-#[derive(Serialize)]
-struct RateFile {
-    format_version: u32,
-    #[serde(flatten)]
-    rate: Rate,
 }
 
 impl Rate {
@@ -258,7 +250,7 @@ impl Failure {
         let Some(first_run) = self.first_run.as_ref().filter(|_| is_loadable(&self.shrunk)) else {
             return Ok(Vec::new());
         };
-        let rate = RateFile { format_version: FORMAT_VERSION, rate: self.rate };
+        let rate = versioned(self.rate);
         let mut contents = vec![
             self.shrunk.cases.text()?,
             self.shrunk.cases.answer_text()?,

@@ -17,12 +17,15 @@ fn investigated(
     cases: &[Dungeon],
     mut solver: impl FnMut(&[Dungeon]) -> Reply + Send + 'static,
 ) -> Failure {
-    let harness = simulated(move |_, cases| solver(cases));
-    let submission = Submission::command("solver".into(), Program::new(["solver"]), &harness);
+    investigated_with(&simulated(move |_, cases| solver(cases)), cases, 30)
+}
+
+fn investigated_with(harness: &Harness, cases: &[Dungeon], seconds: u64) -> Failure {
+    let submission = Submission::command("solver".into(), Program::new(["solver"]), harness);
     let cases = harness.solve(cases).unwrap();
-    let failed = harness.repeats(&cases).flatten().take(1000).find(|run| !run.is_accepted());
-    let time = Duration::from_secs(30);
-    Failure::investigate(&submission, &harness, failed.unwrap(), Bounds::default(), time).unwrap()
+    let failed = (0..1000).flat_map(|_| harness.run(&cases)).find(|run| !run.is_accepted());
+    let time = Duration::from_secs(seconds);
+    Failure::investigate(&submission, harness, failed.unwrap(), Bounds::default(), time).unwrap()
 }
 
 /// A quick solver whose answers pass through `spoil`.
@@ -242,4 +245,27 @@ fn a_full_buffer_is_not_taken_for_a_limit_on_the_cases() {
         Reply::right(&cases[..fitting.count()], 0.001)
     });
     assert!(failure.diagnosis().contains("lies across byte 131,072"), "{failure}");
+}
+
+#[test]
+fn answers_that_differ_only_in_their_line_ends_are_not_out_of_order() {
+    let mut harness = simulated(|_, cases| {
+        let text = String::from_utf8(Reply::right(cases, 0.0).output).unwrap();
+        Reply { output: text.replace('\n', "\r\n").into(), ..Reply::right(&[], 0.001) }
+    });
+    harness.rule = dungeon_judge::Rule::Exact.into();
+    assert_eq!(observed(&investigated_with(&harness, &sample(), 30)), [""; 0]);
+}
+
+#[test]
+fn a_round_number_of_cases_is_no_cause_if_fewer_fail_too() {
+    // It fails on the case of three cells, wherever that is. There is no time to find that out.
+    let harness = simulated(|_, cases| {
+        let answered = cases.iter().take_while(|case| cells(case) != 3).count();
+        Reply::right(&cases[..answered], 0.8)
+    });
+    let mut cases = vec![crate::shapes::smallest(); 1000];
+    cases[999] = across(dungeon_core::Size::new(1, 1, 3), 0).unwrap();
+    let failure = investigated_with(&harness, &cases, 1);
+    assert_eq!((failure.cases().len(), failure.remedies().count()), (1000, 0), "{failure}");
 }

@@ -5,6 +5,7 @@
 //! may follow the number of cases or the number of cells, so both have a cap.
 //! The caps grow with what has been seen to be quick, and never again to what was too slow.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
 use dungeon_core::Dungeon;
@@ -53,7 +54,7 @@ impl BatchSizer {
     }
 
     /// How many of the first of `cases` fit in a batch: at least one.
-    pub(super) fn fitting(&self, cases: &[Dungeon]) -> usize {
+    pub(super) fn fitting(&self, cases: &[impl Borrow<Dungeon>]) -> usize {
         let (most_cases, most_cells) = (self.cases.now as u64, self.cells.now as u64);
         Bounds { cases: most_cases, cells: most_cells, ..Bounds::default() }.fitting(cases).max(1)
     }

@@ -48,64 +48,34 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// That of one run which has passed these cases.
-    pub(super) fn of_run(
+    /// Adds a run that has passed these cases.
+    pub(super) fn add(
+        &mut self,
         source: &str,
         cases: &[impl Borrow<Dungeon>],
         run: &Run,
-    ) -> Result<Self, Error> {
+    ) -> Result<(), Error> {
         let amount = run.cases.amount();
-        let mut coverage = Self {
-            cases: amount.cases,
-            cells: amount.cells,
-            runs: 1,
-            most_cases_in_a_run: amount.cases,
-            most_bytes_in: amount.bytes,
-            most_bytes_out: run.cases.answer_bytes()?,
-            slowest_run: run.execution.time_used(),
-            sources: BTreeMap::from([(source.to_owned(), amount.cases)]),
-            ..Self::default()
-        };
-        for case in cases {
-            coverage.add_sides(case.borrow().size().sides());
+        self.cases += amount.cases;
+        self.cells += amount.cells;
+        self.runs += 1;
+        self.most_cases_in_a_run = self.most_cases_in_a_run.max(amount.cases);
+        self.most_bytes_in = self.most_bytes_in.max(amount.bytes);
+        self.most_bytes_out = self.most_bytes_out.max(run.cases.answer_bytes()?);
+        self.slowest_run = self.slowest_run.max(run.execution.time_used());
+        *self.sources.entry(source.to_owned()).or_default() += amount.cases;
+        for (case, minutes) in cases.iter().zip(run.cases.answers()?) {
+            self.trapped += u64::from(minutes.is_none());
+            self.longest_route = self.longest_route.max(minutes);
+            let size = case.borrow().size();
+            if self.largest.is_none_or(|sides| size.cells() > Size::from_sides(sides).cells()) {
+                self.largest = Some(size.sides());
+            }
+            for (longest, side) in self.longest_sides.iter_mut().zip(size.sides()) {
+                *longest = side.max(*longest);
+            }
         }
-        for minutes in run.cases.answers()? {
-            coverage.trapped += u64::from(minutes.is_none());
-            coverage.longest_route = coverage.longest_route.max(minutes);
-        }
-        Ok(coverage)
-    }
-
-    pub(super) fn add(&mut self, other: Self) {
-        self.cases += other.cases;
-        self.cells += other.cells;
-        self.trapped += other.trapped;
-        self.runs += other.runs;
-        self.most_cases_in_a_run = self.most_cases_in_a_run.max(other.most_cases_in_a_run);
-        self.most_bytes_in = self.most_bytes_in.max(other.most_bytes_in);
-        self.most_bytes_out = self.most_bytes_out.max(other.most_bytes_out);
-        self.longest_route = self.longest_route.max(other.longest_route);
-        self.widest_front = self.widest_front.max(other.widest_front);
-        self.slowest_run = self.slowest_run.max(other.slowest_run);
-        other.largest.into_iter().for_each(|sides| self.add_sides(sides));
-        self.lengthen(other.longest_sides);
-        for (source, cases) in other.sources {
-            *self.sources.entry(source).or_default() += cases;
-        }
-    }
-
-    fn add_sides(&mut self, sides: [usize; 3]) {
-        let cells = |sides| Size::from_sides(sides).cells();
-        if self.largest.is_none_or(|largest| cells(sides) > cells(largest)) {
-            self.largest = Some(sides);
-        }
-        self.lengthen(sides);
-    }
-
-    fn lengthen(&mut self, sides: [usize; 3]) {
-        for (longest, side) in self.longest_sides.iter_mut().zip(sides) {
-            *longest = side.max(*longest);
-        }
+        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@
 use std::iter::once_with;
 use std::ops::RangeInclusive;
 
-use dungeon_core::{Dungeon, Size};
+use dungeon_core::Dungeon;
 use dungeon_generate::internal::Random;
 use dungeon_generate::{Error, Family, Generator, Recipe, Sizes};
 
@@ -15,7 +15,7 @@ use super::quantities::{Quantity, SIDES, SIZES};
 use super::{CaseSource, Plan};
 use crate::bounds::Bounds;
 use crate::edits::{cube, with_ends};
-use crate::shapes::{corners, drawn, generator, tiny};
+use crate::shapes::{block, corners, drawn, generator, tiny};
 use crate::suite::{TestFile, drawn_families, fixed_tests};
 
 /// So many of the fixed tests are small.
@@ -172,9 +172,8 @@ fn round(families: &[Family], bounds: Bounds, seed: u64, number: u64) -> Vec<Pla
         let axis = number as usize % 3;
         let long = bounds.side.min(full_size.cells() as usize / 9).max(1);
         let wide = bounds.side.min(full_size.cells().isqrt() as usize);
-        for (on_axis, on_others) in [(long, 3), (1, wide)] {
-            let sides = [0, 1, 2].map(|it| if it == axis { on_axis } else { on_others });
-            let sizes = Sizes::between(cube(1), Size::from_sides(sides));
+        for largest in [block(axis, long, 3), block(axis, 1, wide)] {
+            let sizes = Sizes::between(cube(1), largest);
             stages.push((sizes, (cases / 16).min(4 * cells / full_size.cells())));
         }
     }

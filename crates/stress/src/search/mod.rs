@@ -19,7 +19,7 @@ use dungeon_engine::Shard;
 use dungeon_engine::internal::thread_count;
 use dungeon_generate::{Family, Sizes};
 use dungeon_judge::Verdict;
-use dungeon_judge::internal::{Error, Harness, Submission, unless_stopped};
+use dungeon_judge::internal::{Error, Harness, Oracle, Submission, unless_stopped};
 use dungeon_judge::wording::{count, time, verdict};
 use dungeon_run::map_on_threads;
 pub(crate) use quantities::{Fronts, notable_numbers};
@@ -31,7 +31,7 @@ use crate::failure::{Failure, FaultyLine, with_room_for_sanitizers};
 use crate::report::{Report, as_seconds};
 use crate::shapes::{drawn, generator};
 use crate::shrink::settle_batch;
-use crate::suite::fixed_tests;
+use crate::suite::{ONE_CASE, fixed_tests};
 
 /// The time of a test for which neither a time nor a count is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -39,8 +39,9 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// The runs under the sanitizers get at least this long.
 const LEAST_SANITIZED_TIME: Duration = Duration::from_secs(2);
 
-/// The files that go through a pipe have so many cases, with sides up to so long. The last is longer
-/// than a pipe's buffer.
+const UNFINISHED: &str = "the time ended before every fixed test had run under the sanitizers";
+
+/// The last is longer than a pipe's buffer.
 const PIPED_FILES: [(u64, usize); 3] = [(3, 4), (200, 5), (30, Bounds::JUDGES_SIDE)];
 
 /// Where the cases of a stress test come from.
@@ -70,6 +71,8 @@ pub struct Plan {
     pub count: Option<u64>,
     /// Shard K of N takes every Nth file, starting with file K.
     pub shard: Option<Shard>,
+    /// The files that go through a pipe have so many cases, with sides up to so long.
+    pub piped_files: &'static [(u64, usize)],
     /// How many copies of a solver run at once.
     pub jobs: usize,
     /// How long a failure may be shrunk.
@@ -132,6 +135,7 @@ impl Plan {
             time: None,
             count: None,
             shard: None,
+            piped_files: &PIPED_FILES,
             jobs: 1,
             shrink_time: Duration::from_secs(30),
         }
@@ -173,28 +177,23 @@ impl Plan {
             if !matches!(self.source, CaseSource::Everything) {
                 return self.search(report, submission, harness, progress);
             }
-            let time = self.time_limit().unwrap_or(DEFAULT_TIME);
-            // Beside the search they take no further time. With one job, only the build goes there.
-            let beside = || match self.jobs {
-                1 => submission.built.as_ref().and_then(|built| built.sanitized()).and(None),
-                _ => Some(self.run_sanitized(submission, harness, time)),
-            };
             thread::scope(|scope| {
-                let beside = thread::Builder::new().spawn_scoped(scope, beside);
+                let time = self.time_limit().unwrap_or(DEFAULT_TIME);
+                let sanitize = move |time| self.run_sanitized(submission, harness, time);
+                // Beside the search those runs take no further time. One job leaves no room there.
+                let spawn = || thread::Builder::new().spawn_scoped(scope, move || sanitize(time));
+                let beside = if self.jobs > 1 { spawn().ok() } else { None };
                 self.search(report, submission, harness, progress)?;
                 if report.verdict != Some(Verdict::Accepted) {
                     return Ok(());
                 }
-                let joined = beside.ok().map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
-                match joined
-                    .flatten()
-                    .unwrap_or_else(|| self.run_sanitized(submission, harness, time / 4))?
-                {
+                let sanitized = match beside {
+                    Some(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic))?,
+                    None => sanitize(time / 4)?,
+                };
+                match sanitized {
                     Sanitized::Silent => {}
-                    Sanitized::Unfinished => report.notes.push(
-                        "the time ended before every fixed test had run under the sanitizers"
-                            .into(),
-                    ),
+                    Sanitized::Unfinished => report.notes.push(UNFINISHED.into()),
                     Sanitized::Found(found) => report.details.undefined_behaviour = Some(found),
                 }
                 Ok(())
@@ -215,7 +214,7 @@ impl Plan {
             && matches!(self.source, CaseSource::Everything)
             && search.coverage.cases > 0
         {
-            found = unless_stopped(self.run_piped(harness, search))?.flatten();
+            found = unless_stopped(self.last_runs(harness, search))?.flatten();
         }
         let Some(Found { run, source, seeds }) = found else {
             let has_all = search.not_tried.is_empty() && search.partly_tried.is_empty();
@@ -257,8 +256,10 @@ impl Plan {
         let Some(program) = submission.built.as_ref().and_then(|built| built.sanitized()) else {
             return Ok(Sanitized::Silent);
         };
-        let harness =
+        let mut harness =
             with_room_for_sanitizers(usual, program).within(time.max(LEAST_SANITIZED_TIME));
+        // No answer counts here, and a whole file may be too much for the user's reference.
+        harness.oracle = Oracle::ENGINE;
         for file in fixed_tests(self.bounds.cube_side(), self.seed) {
             let file = file?;
             let cases = &file.cases[..self.bounds.fitting(&file.cases)];
@@ -276,11 +277,15 @@ impl Plan {
     }
 
     /// Notes the verdict on the first file that fails through a pipe. If it fails as a file too, that
-    /// is a failure like any other.
-    fn run_piped(&self, harness: &Harness, search: &mut Search) -> Result<Option<Found>, Error> {
+    /// is a failure like any other. So is one in the runs that measure the time to start up.
+    fn last_runs(&self, harness: &Harness, search: &mut Search) -> Result<Option<Found>, Error> {
+        let start_up = harness.start_up()?;
+        if !start_up.is_accepted() {
+            return Ok(Some(Found { run: start_up.clone(), source: ONE_CASE.into(), seeds: None }));
+        }
         let mut piped = harness.clone();
         piped.conditions.is_piped = true;
-        for (count, side) in PIPED_FILES {
+        for &(count, side) in self.piped_files {
             let sizes = Sizes::up_to(side.min(self.bounds.cube_side()));
             let mut cases = drawn(&generator(Family::Random, sizes, self.seed)?, 1..=count)?;
             cases.truncate(self.bounds.fitting(&cases));

@@ -10,7 +10,7 @@ use dungeon_core::{Dungeon, Size};
 use dungeon_generate::{Error, Family, Sizes};
 
 use crate::bounds::Bounds;
-use crate::edits::{cube, fits};
+use crate::edits::cube;
 use crate::shapes::{across, drawn, generator, labyrinth, outwards, smallest, tiny, walled_in};
 
 /// The cases of one run. Most of a long one are copies of a few.
@@ -176,7 +176,7 @@ fn many_bytes(amount: u64, bounds: Bounds, seed: u64) -> Result<File, Error> {
         bytes = offset - 1 + straddling[0].size().text_len();
     }
     // Buffers often have a few bytes more than their round number.
-    file.extend(fillers.into_iter().filter(|case| fits(case.size(), cube(side))).take(2));
+    file.extend(fillers.into_iter().take(2));
     Ok(file)
 }
 
@@ -224,6 +224,7 @@ mod tests {
     use dungeon_judge::internal::case_text;
 
     use super::*;
+    use crate::edits::fits;
 
     #[test]
     fn a_header_is_split_at_each_power_of_two() {

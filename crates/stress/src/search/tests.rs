@@ -1,7 +1,7 @@
 //! Whole stress tests on solvers that are functions, with no process and no clock.
 
 use dungeon_core::Dungeon;
-use dungeon_judge::internal::{Job, answer_text, case_text, reference_minutes};
+use dungeon_judge::internal::{Helper, Job, Oracle, answer_text, case_text, reference_minutes};
 use dungeon_judge::testing::{Reply, simulated};
 use dungeon_run::{Ending, Program};
 
@@ -128,9 +128,7 @@ fn a_failure_on_a_pipe_alone_is_a_warning() {
 fn shrinking_uses_the_answers_with_which_the_failure_was_found() {
     // Here the truth is that every route takes a minute longer, so the real engine is the liar.
     let mut rules = simulated(|_, cases| Reply::right(cases, 0.001));
-    rules.oracle = dungeon_judge::internal::Oracle::BuiltIn(|_, case| {
-        Ok(reference_minutes(case).map(|it| it + 1))
-    });
+    rules.oracle = Oracle::BuiltIn(|_, case| Ok(reference_minutes(case).map(|it| it + 1)));
     let failed = rules.run(&rules.solve(&crate::shapes::sample()).unwrap()).unwrap();
     let mut trials = crate::shrink::Trials::new(rules, Bounds::default(), &failed);
     let (mut best, largest) = (failed, crate::edits::cube(30));
@@ -203,4 +201,65 @@ fn one_slow_case_is_blamed_alone() {
 fn cases_that_hang_only_together_are_blamed_together() {
     let failure = timed(&plan(), |cases| if cases.len() > 1 { 9.0 } else { 0.01 }).failure.unwrap();
     assert_eq!((failure.verdict(), failure.cases().len()), (Verdict::TimeLimitExceeded, 2));
+}
+
+#[test]
+fn no_run_of_a_solver_that_passes_has_failed_unreported() {
+    let plan = Plan { count: Some(200), ..plan() };
+    // Among the first runs are those that measure the time to start up.
+    let hangs = |cases: &[Dungeon]| Reply::right(cases, 9.0);
+    let errs = |_: &[Dungeon]| Reply::right(&[], 0.4);
+    for failure in [hangs, errs] {
+        for bad_run in 0..8 {
+            let mut runs = 0..;
+            let report = tested(&plan, move |_, cases| {
+                if runs.next() == Some(bad_run) { failure(cases) } else { Reply::right(cases, 0.1) }
+            });
+            assert!(report.failure.is_some(), "{bad_run}");
+        }
+    }
+}
+
+#[test]
+fn long_sides_do_not_take_the_place_of_the_fixed_tests() {
+    let bounds = Bounds { side: 1000, ..Bounds::default() };
+    let report = timed(&Plan { time: None, bounds, ..plan() }, |_| 1.5);
+    assert_eq!(report.verdict, Some(Verdict::Accepted));
+}
+
+/// Tests a quick solver against a reference of the user's that takes these seconds for a file.
+fn against_reference(seconds: u64, reference: fn(&[Dungeon]) -> f64) -> Report<Search> {
+    let program = Program::new(["reference"]);
+    let mut rules = simulated(move |job, cases| {
+        let is_reference = job.program.to_string() == "reference";
+        Reply::right(cases, if is_reference { reference(cases) } else { 0.001 })
+    });
+    rules.oracle = Oracle::Helper(Helper { role: "reference", command: String::new(), program });
+    let submission = Submission::command("solver".into(), Program::new(["solver"]), &rules);
+    Plan { time: Some(Duration::from_secs(seconds)), ..plan() }.test(&submission, &|_| {})
+}
+
+#[test]
+fn a_reference_gets_batches_that_suit_its_own_limit() {
+    let slow_to_start = against_reference(10, |_| 0.7).details.coverage;
+    assert!(slow_to_start.most_cases_in_a_run > 8, "{slow_to_start}");
+
+    let slow = against_reference(150, |cases| 0.003 * cases.len() as f64);
+    assert!(slow.error.is_none(), "{}", slow.error.unwrap());
+    assert!(slow.details.coverage.sources.contains_key("many-bytes"), "{}", slow.details.coverage);
+}
+
+#[test]
+fn a_function_that_passes_has_given_no_wrong_answer() {
+    let calls = std::sync::atomic::AtomicU64::new(0);
+    let has_erred = std::sync::Arc::new(std::sync::OnceLock::new());
+    let witness = has_erred.clone();
+    let options = crate::Options { cases: Some(10), ..crate::Options::default() };
+    let result = crate::stress(&options, move |case| {
+        if calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == 50 {
+            return Some(*witness.get_or_init(|| 9999));
+        }
+        reference_minutes(case)
+    });
+    assert_eq!(result.is_err(), has_erred.get().is_some());
 }

@@ -6,9 +6,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use dungeon_core::Dungeon;
-use dungeon_engine::map_cases;
-use dungeon_engine::{Event, Input, Options};
-use dungeon_judge::internal::{Cases, Error, Harness, Helper, Oracle, Run};
+use dungeon_engine::{Event, Input, Options, map_cases};
+use dungeon_judge::internal::{
+    Cases, Error, HELPER_TIMEOUTS, Harness, Helper, Oracle, Run, unless_stopped,
+};
 use dungeon_run::{Program, on_threads};
 
 use super::batches::BatchSizer;
@@ -75,7 +76,7 @@ struct Task {
 
 /// What came of one batch.
 enum Outcome {
-    /// With the longer of the solver's and the oracle's times.
+    /// With the solver's time, or the reference's in proportion to its limit if that is longer.
     Passed(Duration),
     /// It broke a limit by its size alone.
     TooLarge,
@@ -120,16 +121,16 @@ impl<'a> Workers<'a> {
         (search.partly_tried, search.not_tried) =
             unfinished.into_iter().partition(|name| coverage.sources.contains_key(name));
         (search.coverage, search.elapsed) = (coverage, harness.now() - began);
-        match end.map(|end| end.result).transpose() {
-            Err(Error::Interrupted) => Ok(None),
-            found => found,
-        }
+        end.map(|end| end.result).transpose()
     }
 
     fn work(&self) {
         while let Some((number, file)) = self.take() {
-            if let Err(error) = file.and_then(|file| self.run_file(number, file)) {
-                self.end(number, Err(error));
+            match file.and_then(|file| self.run_file(number, file)) {
+                Ok(()) => {}
+                // That is no result, so it must not displace the failure in a later file.
+                Err(Error::Interrupted) => return,
+                Err(error) => self.end(number, Err(error)),
             }
         }
     }
@@ -159,6 +160,11 @@ impl<'a> Workers<'a> {
         file.is_fixed && self.plan.time.is_none()
     }
 
+    /// That has a time limit too, and a batch that breaks it ends the test.
+    fn has_users_reference(&self) -> bool {
+        matches!(self.harness.oracle, Oracle::Helper(_))
+    }
+
     /// The most cases that one file may take.
     fn fair_share(&self) -> u64 {
         self.plan.count.map_or(u64::MAX, |count| count.div_ceil(PARTS_OF_COUNT))
@@ -174,7 +180,9 @@ impl<'a> Workers<'a> {
         state.taken += 1;
         let mut file = state.files.next()?;
         if let Ok(file) = &mut file {
-            if number > 0 && self.is_time_up() && !self.is_required(file) {
+            // Fixed tests follow the growing sides, which therefore end by themselves.
+            let is_growing = matches!(file.contents, Contents::Growing(_));
+            if number > 0 && self.is_time_up() && !self.is_required(file) && !is_growing {
                 state.files = Box::new(std::iter::empty());
                 return None;
             }
@@ -201,8 +209,7 @@ impl<'a> Workers<'a> {
         };
         cases.retain(|case| cells(case) <= self.plan.bounds.cells);
 
-        // The user's reference has a time limit too, and breaking that would end the test.
-        let may_risk = !matches!(self.harness.oracle, Oracle::Helper(_));
+        let may_risk = !self.has_users_reference();
         let part = if is_required && may_risk { cases.len() / PARTS_OF_FIXED_TEST } else { 0 };
         let mut fewest =
             if task.name == THOUSANDS_OF_CASES && may_risk { cases.len() } else { part };
@@ -238,28 +245,28 @@ impl<'a> Workers<'a> {
         (task.has_wide_fronts, task.is_optional) = (quantity.is_optional, quantity.is_optional);
         let most = (quantity.most)(bounds);
         let mut amount = quantity.least.min(most);
-        loop {
+        while !self.has_ended(&task) && !self.is_time_up() {
             let mut file = (quantity.file)(amount, bounds, seed)?;
-            let whole = file.len();
             file.retain(|case| cells(case) <= bounds.cells);
             file.truncate(bounds.fitting(&file));
-            if file.is_empty() || !self.reserve(file.len() as u64) {
-                return Ok(());
+            // Each later amount is chosen by the time that the one before has taken.
+            let is_untimed = amount <= quantity.least && self.has_users_reference();
+            let is_too_risky = is_untimed && self.state().sizer.fitting(&file) < file.len();
+            if file.is_empty() || is_too_risky || !self.reserve(file.len() as u64) {
+                break;
             }
-            let Outcome::Passed(time) = self.run_batch(&task, &file, 0..file.len())? else {
-                return Ok(());
-            };
+            let Outcome::Passed(time) = self.run_batch(&task, &file, 0..file.len())? else { break };
             let start_up = self.harness.start_up()?.execution.own_time();
             let allowed =
                 self.harness.limits.time.saturating_sub(start_up).mul_f64(SHARE_OF_TIMEOUT);
             let step = allowed.div_duration_f64(time.saturating_sub(start_up)).min(LONGEST_STEP);
             let next = most.min(amount << step.log2().max(0.0) as u32);
-            let is_bounded = file.len() < whole && file.len() > 8;
-            if next <= amount || is_bounded || self.has_ended(&task) || self.is_time_up() {
-                return Ok(());
+            if next <= amount {
+                break;
             }
             amount = next;
         }
+        Ok(())
     }
 
     /// Takes so many of the cases that are left, unless that is more than a fair share.
@@ -280,7 +287,7 @@ impl<'a> Workers<'a> {
         let began = self.harness.now();
         let cases = self.harness.solve(batch)?;
         let oracle_time = match self.harness.oracle {
-            Oracle::Helper(_) => self.harness.now() - began,
+            Oracle::Helper(_) => (self.harness.now() - began) / HELPER_TIMEOUTS,
             Oracle::BuiltIn(_) => Duration::ZERO,
         };
         let mut run = self.harness.run(&cases)?;
@@ -294,7 +301,13 @@ impl<'a> Workers<'a> {
                 end.file = end.file.min(task.number);
                 return Ok(Outcome::Ended);
             }
-            run = settle_batch(self.harness, run)?;
+            let Some(settled) = unless_stopped(settle_batch(self.harness, run))? else {
+                // The failure is neither confirmed nor ruled out, so only another file can still
+                // give a verdict.
+                self.end(u64::MAX, Err(Error::Interrupted));
+                return Ok(Outcome::Ended);
+            };
+            run = settled;
             if !run.is_accepted() {
                 let seeds = seeds_at_fault(task.seeds.get(range).unwrap_or_default(), &run);
                 self.end(task.number, Ok(Found { run, source: task.name.clone(), seeds }));
@@ -308,17 +321,15 @@ impl<'a> Workers<'a> {
             return Ok(Outcome::TooLarge);
         }
 
-        let mut coverage = Coverage::of_run(&task.name, batch, &run)?;
-        if task.has_wide_fronts {
-            coverage.widest_front = Fronts::of(batch[0].borrow()).widest;
-        }
+        let front = if task.has_wide_fronts { Fronts::of(batch[0].borrow()).widest } else { 0 };
         let time = run.execution.own_time().max(oracle_time);
         let is_quick = self.state().sizer.is_quick(time);
         let start_up =
             if is_quick { Duration::ZERO } else { self.harness.start_up()?.execution.own_time() };
         let mut state = self.state();
         state.sizer.passed(cases.amount(), time, start_up);
-        state.coverage.add(coverage);
+        state.coverage.add(&task.name, batch, &run)?;
+        state.coverage.widest_front = state.coverage.widest_front.max(front);
         (self.progress)(Step::Passed(state.coverage.cases));
         Ok(Outcome::Passed(time))
     }

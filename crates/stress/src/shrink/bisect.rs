@@ -1,7 +1,7 @@
-//! The one bisection: which cases of a failed run does the failure need?
+//! Which cases of a failed run does the failure need?
 //!
-//! It serves three questions. Is a solver to blame for a batch that broke a limit? Where in a long
-//! file does it fail? And which of the cases there can go?
+//! [`bisect`] drops those that it can do without. [`settle_batch`] tells whether a solver is to
+//! blame for a run that broke a limit, or whether it merely had too many cases.
 
 use std::ops::Range;
 
@@ -13,8 +13,6 @@ const REDUCTION: u32 = 8;
 /// Which pieces of the cases a bisection tries to do without.
 #[derive(Clone, Copy)]
 pub(crate) enum Pieces {
-    /// Either half, for as long as one of them can go.
-    Halves,
     /// Ever shorter pieces at both ends, which leaves the shortest range that fails. Of several such
     /// ranges it keeps the first.
     Ends,
@@ -34,7 +32,7 @@ pub(crate) fn bisect(
         width = width.div_ceil(2);
         let before = failed.cases.len();
         let tried = match pieces {
-            Pieces::Halves | Pieces::Ends => vec![before.saturating_sub(width)..before, 0..width],
+            Pieces::Ends => vec![before.saturating_sub(width)..before, 0..width],
             Pieces::Any(most) if before > width * most => break,
             Pieces::Any(_) => from_the_back(before, width).collect(),
         };
@@ -44,9 +42,6 @@ pub(crate) fn bisect(
             {
                 *failed = run;
             }
-        }
-        if matches!(pieces, Pieces::Halves) && failed.cases.len() == before {
-            break;
         }
     }
     Ok(())
@@ -90,11 +85,20 @@ pub(crate) fn settle_batch(harness: &Harness, mut run: Run) -> Result<Run, Error
         return Ok(start_up.clone());
     }
     let reduced = with_reduced_limits(harness)?;
-    bisect(&mut run, Pieces::Halves, |cases, half| {
-        let run = reduced.run(&cases.splice(half, &Cases::default())?)?;
-        Ok(run.verdict.is_over_limit().then_some(run))
-    })?;
-    harness.test(&run.cases)
+    let whole = run.cases.len();
+    while run.verdict.is_over_limit() && run.cases.len() > 1 {
+        let middle = run.cases.len() / 2;
+        let mut half = reduced.run(&run.cases.slice(0..middle)?)?;
+        if half.is_accepted() {
+            half = reduced.run(&run.cases.slice(middle..usize::MAX)?)?;
+        }
+        if half.is_accepted() {
+            break;
+        }
+        run = half;
+    }
+    let broke_only_reduced_limit = run.verdict.is_over_limit() && run.cases.len() < whole;
+    if broke_only_reduced_limit { harness.test(&run.cases) } else { harness.confirm(run) }
 }
 
 /// What comes of running a file in parts.
@@ -116,9 +120,13 @@ pub(crate) fn run_in_parts(harness: &Harness, whole: Run) -> Result<InParts, Err
         if !settled.is_accepted() {
             return Ok(InParts::Failed(Box::new(settled)));
         }
-        let length = settled.cases.len();
+        let mut length = settled.cases.len();
         if length == tried {
             passed += length;
+            // A few slow cases must not keep all the later parts short.
+            if settled.execution.time_used() < harness.limits.time / REDUCTION {
+                length *= 2;
+            }
         }
         if passed == all.len() {
             break;

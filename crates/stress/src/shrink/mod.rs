@@ -19,7 +19,7 @@ use restarts::{GROWING_SHAPES, growing_sizes, random_file};
 pub(crate) use trials::{Symptom, Trials};
 
 use crate::edits::{cells, cut, ends, fits, moved, opened, with_ends};
-use crate::shapes::{across, line, smallest, tiny};
+use crate::shapes::{across, block, smallest, tiny};
 
 /// A list is divided into at most about this many pieces, which bounds the runs of a pass. A run on
 /// more bytes than these is slow, so those get the fewer pieces.
@@ -213,8 +213,9 @@ impl Shrinker<'_> {
     fn restart_from_growing_sizes(&mut self) -> Result<(), Error> {
         let limit = self.largest.sides();
         let mut lines = Vec::new();
-        for axis in (0..3).filter(|&axis| (limit[axis] as u64) < self.cells()).collect::<Vec<_>>() {
-            lines.extend([0, 7].into_iter().flat_map(|end| across(line(axis, limit[axis]), end)));
+        for axis in (0..3).filter(|&axis| (limit[axis] as u64) < self.cells()) {
+            let line = block(axis, limit[axis], 1);
+            lines.extend([across(line, 0), across(line, 7)].into_iter().flatten());
         }
         self.restart_from(lines)?;
         for shape in GROWING_SHAPES {

@@ -1,8 +1,10 @@
 //! The shrinker on failures whose smallest form is known.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use dungeon_generate::{Family, Sizes};
+use dungeon_judge::Verdict;
 use dungeon_judge::internal::Harness;
 use dungeon_judge::testing::{Reply, simulated};
 use dungeon_run::Ending;
@@ -88,7 +90,9 @@ fn the_best_so_far_survives_the_deadline() {
 /// Runs in parts 36,000 of the smallest case, but for lines of these lengths at these indices.
 fn in_parts(lines: &[(usize, usize)], time: u64, seconds: fn(&[Dungeon]) -> f64) -> InParts {
     let mut cases = vec![smallest(); 36_000];
-    lines.iter().for_each(|&(index, length)| cases[index] = across(line(2, length), 0).unwrap());
+    lines
+        .iter()
+        .for_each(|&(index, length)| cases[index] = across(block(2, length, 1), 0).unwrap());
     let harness = simulated(move |_, cases| Reply::right(cases, seconds(cases)));
     let whole = harness.run(&harness.solve(&cases).unwrap()).unwrap();
     assert!(whole.verdict.is_over_limit());
@@ -111,4 +115,44 @@ fn a_solver_that_needs_longer_for_more_cases_passes_as_far_as_the_time_goes() {
     let slow = |cases: &[Dungeon]| cases.len() as f64 / 3000.0;
     assert!(matches!(in_parts(&[], 60, slow), InParts::Passed(36_000)));
     assert!(matches!(in_parts(&[], 8, slow), InParts::Passed(1..36_000)));
+}
+
+/// Settles a batch of so many cases, of which those with these indices have three cells.
+fn settled(count: usize, larger: Range<usize>, solver: fn(&[Dungeon]) -> Reply) -> Run {
+    let mut cases = vec![smallest(); count];
+    cases[larger].fill(across(block(2, 3, 1), 0).unwrap());
+    let harness = simulated(move |_, cases| solver(cases));
+    let whole = harness.run(&harness.solve(&cases).unwrap()).unwrap();
+    assert!(whole.verdict.is_over_limit());
+    settle_batch(&harness, whole).unwrap()
+}
+
+#[test]
+fn slow_cases_that_add_up_are_not_blamed_in_a_batch_of_any_length() {
+    let slow = |cases: &[Dungeon]| {
+        Reply::right(cases, 0.7 * cases.iter().filter(|case| cells(case) == 3).count() as f64)
+    };
+    for count in 3..70 {
+        for first in [0, (count - 3) / 2, count - 3] {
+            assert!(settled(count, first..first + 3, slow).is_accepted(), "{first} of {count}");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_answer_in_half_of_a_batch_that_is_too_large_counts() {
+    let run = settled(64, 0..0, |cases| match cases.len() {
+        ..20 => Reply::right(cases, 0.01),
+        20..40 => Reply::right(&cases[1..], 0.01),
+        count => Reply::right(cases, if count < 64 { 1.0 } else { 9.0 }),
+    });
+    assert_eq!((run.verdict, run.cases.len()), (Verdict::WrongAnswer, 32));
+}
+
+#[test]
+fn parts_grow_again_after_a_few_slow_cases() {
+    let parts = in_parts(&[(0, 3), (1, 3), (2, 3)], 30, |cases| {
+        0.01 + 0.9 * cases.iter().filter(|case| cells(case) == 3).count() as f64
+    });
+    assert!(matches!(parts, InParts::Passed(36_000)));
 }

@@ -65,8 +65,8 @@ impl Trials {
         if cases.is_empty() || hash.is_some_and(|hash| self.passed.contains(&hash)) {
             return Ok(None);
         }
-        for run in self.harness.repeats(cases).take(self.tries) {
-            let run = run?;
+        for number in 0..self.tries {
+            let run = self.harness.repeat(cases, number)?;
             if self.is_alike(&run) {
                 return Ok(Some(run));
             }
@@ -91,12 +91,8 @@ impl Trials {
         self.harness.run(&self.harness.solve(cases)?).map(Some)
     }
 
-    pub(crate) fn verdict(&self, cases: &[Dungeon]) -> Result<Option<Verdict>, Error> {
-        Ok(self.run(cases)?.map(|run| run.verdict))
-    }
-
     pub(crate) fn passes(&self, cases: &[Dungeon]) -> Result<bool, Error> {
-        Ok(self.verdict(cases)? == Some(Verdict::Accepted))
+        Ok(self.run(cases)?.is_some_and(|run| run.is_accepted()))
     }
 
     /// The solver's answer to each case, or none unless it gives a well-worded one to all.

@@ -103,7 +103,7 @@ pub(super) fn measure(
         });
     }
     let mut table = Turns { entrants, solvers, progress, done: 0, total: 0 };
-    table.total = u64::from(rounds.warmup + rounds.timed) * entrants.len() as u64;
+    table.total = (u64::from(rounds.warmup) + u64::from(rounds.timed)) * entrants.len() as u64;
 
     let aim = rounds.aim.filter(|_| workload.may_be_sized());
     let (mut cases, mut warmups) = (Cases::default(), rounds.warmup);
@@ -115,7 +115,8 @@ pub(super) fn measure(
             cases = workload.cases(0, count, scratch)?;
             table.round(&cases, 0, "a warm-up")?;
             let work = (clock.now() - began).saturating_sub(rounds.start_up);
-            let factor = (aim - rounds.start_up).div_duration_f64(work).min(MOST_GROWTH);
+            let factor =
+                aim.saturating_sub(rounds.start_up).div_duration_f64(work).min(MOST_GROWTH);
             let more = workload.case_count().min((count as f64 * factor) as u64);
             if factor < NEAR_ENOUGH || more <= count {
                 break;

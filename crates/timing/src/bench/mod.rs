@@ -263,8 +263,9 @@ impl Bench {
             let share = (began + time).saturating_duration_since(now) / left as u32;
             let even_share = time / self.workloads.len() as u32;
             rounds.until = fills_time.then_some(now + share);
-            rounds.aim =
-                Some((even_share / (AIMED_PAIRS + FURTHER_PAIRS)).max(LEAST_START_UPS * start_up));
+            let aim = (even_share / (AIMED_PAIRS + FURTHER_PAIRS)).max(LEAST_START_UPS * start_up);
+            // One solver may take nearly all of a pair's time, and our choice must not give it TLE.
+            rounds.aim = Some(aim.min(self.rules.limits.time / 2));
         }
         rounds
     }

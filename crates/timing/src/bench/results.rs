@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use dungeon_judge::internal::{Cases, Run};
+use dungeon_judge::wording::{clipped, last_words};
 use dungeon_judge::{Difference, Verdict};
 use dungeon_run::Execution;
 use serde::{Deserialize, Serialize};
@@ -19,9 +20,6 @@ const SEVERAL_THREADS: f64 = 1.2;
 
 /// A solver sleeps if a second of its CPU time lasts this many times as long as another solver's.
 const SLEEPS: f64 = 1.5;
-
-/// How much of a solver's own text a failure quotes.
-const QUOTED_CHARACTERS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct TimedRun {
@@ -243,6 +241,9 @@ pub struct SolverResult {
     pub verdict: Verdict,
     /// What went wrong, unless the verdict is AC.
     pub failure: Option<String>,
+    /// Whether the sandbox had refused the run that failed something.
+    #[serde(skip)]
+    pub refused_access: bool,
     /// The input of the run that failed, until whoever saves that has taken it.
     #[serde(skip)]
     pub failed_on: Option<Cases>,
@@ -266,6 +267,7 @@ pub struct SavedInput {
 
 impl SolverResult {
     fn new(entrant: &Entrant, samples: SolverSamples, split: Option<Split>) -> Self {
+        let refused_access = matches!(&samples.failure, Some(Failed::Run(run, _)) if run.execution.was_refused_access);
         let (verdict, failure, failed_on) = match samples.failure {
             None => (Verdict::Accepted, None, None),
             Some(Failed::Build(errors)) => (Verdict::CompileError, Some(errors), None),
@@ -281,6 +283,7 @@ impl SolverResult {
             split: split.filter(|_| failure.is_none()),
             verdict,
             failure,
+            refused_access,
             failed_on,
             saved: None,
             start_up: samples.start_up,
@@ -291,21 +294,15 @@ impl SolverResult {
 }
 
 fn describe(run: &Run) -> String {
-    let clip = |line: &str| line.trim_end().chars().take(QUOTED_CHARACTERS).collect::<String>();
-    if let Some(Difference { case, expected, actual, .. }) = &run.difference {
-        let quote =
-            |line: Option<&str>| line.map_or("no more".into(), |it| format!("`{}`", clip(it)));
-        let actual = actual.as_deref().map(String::from_utf8_lossy);
-        let (expected, actual) = (quote(expected.as_deref()), quote(actual.as_deref()));
-        return format!("case {case}: expected {expected}, got {actual}");
-    }
-    let ending = run.execution.describe_ending();
-    match String::from_utf8_lossy(&run.execution.stderr).trim().lines().next_back() {
-        Some(line) if run.verdict != Verdict::TimeLimitExceeded => {
-            format!("{ending}: {}", clip(line))
-        }
-        _ => ending,
-    }
+    let Some(Difference { case, expected, actual, .. }) = &run.difference else {
+        return last_words(&run.execution);
+    };
+    let quote = |line: Option<&[u8]>| match line {
+        Some(line) => format!("`{}`", clipped(line.trim_ascii_end())),
+        None => "no more".into(),
+    };
+    let expected = expected.as_deref().map(str::as_bytes);
+    format!("case {case}: expected {}, got {}", quote(expected), quote(actual.as_deref()))
 }
 
 /// The figures of one solver's runs.

@@ -409,3 +409,14 @@ fn the_interval_covers_the_choice_of_cases() {
     };
     assert!((0..20).filter(|&seed| covers(seed)).count() >= 18);
 }
+
+#[test]
+fn a_workload_is_not_sized_beyond_the_timeout() {
+    let mut bench =
+        benchmark(pairs(60), |_, cases| Reply::right(cases, 1e-4 * (1 + cases.len()) as f64));
+    for entrant in &mut bench.entrants {
+        entrant.submission.harness.as_mut().unwrap().limits.time = Duration::from_millis(200);
+    }
+    bench.rules.limits.time = Duration::from_millis(200);
+    assert!(on_selection(bench, &cubes(&[3], None)).is_clean());
+}

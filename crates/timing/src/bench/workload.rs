@@ -1,11 +1,12 @@
 //! What a benchmark runs on: files of the user's, and generated cases.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use dungeon_generate::internal::{self as generate, CaseStream, StreamError};
 use dungeon_generate::{Error as GenerateError, Family, Generator, Sizes};
 use dungeon_judge::internal::{Cases, Error};
+use dungeon_run::Interrupts;
 use dungeon_stress::internal::shapes::{cube, generator};
 use tempfile::NamedTempFile;
 
@@ -123,15 +124,30 @@ impl Workload {
             WorkloadSource::File(cases) => return Ok(cases.clone()),
             WorkloadSource::Generated { generator, .. } => generator,
         };
-        let mut file = BufWriter::new(NamedTempFile::new_in(scratch)?);
+        let mut file = BufWriter::new(UntilInterrupted(NamedTempFile::new_in(scratch)?));
         let numbers = &[part * count + 1..=(part + 1) * count];
         let stream = CaseStream { generator, numbers, enough_bytes: None, threads: 0 };
         match stream.write(&mut file, None, |_, _| {}) {
+            _ if Interrupts::caught() => return Err(Error::Interrupted),
             Ok(()) => file.flush()?,
             Err(StreamError::Write(error)) => return Err(error.into()),
             Err(StreamError::Generate(error)) => return Err(error.into()),
         }
-        Cases::of_own_file(file.into_parts().0, scratch)
+        let (UntilInterrupted(file), _) = file.into_parts();
+        Cases::of_own_file(file, scratch)
+    }
+}
+
+/// A file that takes no more bytes after Ctrl-C, since a workload may be of any length.
+struct UntilInterrupted(NamedTempFile);
+
+impl Write for UntilInterrupted {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if Interrupts::caught() { Ok(0) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

@@ -23,7 +23,7 @@ use dungeon_stress::internal::shapes::{drawn, generator};
 use dungeon_stress::internal::{Bounds, Report, as_seconds};
 use serde::Serialize;
 
-use self::stopwatch::{EarlyEnd, Stopwatch};
+use self::stopwatch::{EarlyEnd, Stopwatch, time_of};
 use crate::bench::median;
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -44,9 +44,8 @@ const FINAL_RUNS: usize = 7;
 const EDITS_BETWEEN_CHECKS: u64 = 8;
 
 /// Most edits do a little harm, and noise lets some of those win once. So an edit is compared with
-/// its leader this often, or until the shares by which it was slower add up to the clear lead.
-const MOST_COMPARISONS: usize = 4;
-const CLEAR_LEAD: f64 = 0.5;
+/// its leader this often.
+const COMPARISONS: usize = 4;
 
 /// What a hunt found. It serialises as fields of the JSON report.
 #[derive(Debug, Default, Serialize)]
@@ -77,24 +76,18 @@ impl Hunt {
 /// The slowest case that a hunt found.
 #[derive(Clone, Debug, Serialize)]
 pub struct Slowest {
-    /// The case itself.
-    #[serde(skip)]
-    pub case: Dungeon,
     /// Where it is saved.
     pub file: Option<String>,
     size: [usize; 3],
     /// Its answer.
     pub minutes: Option<u64>,
-    /// The solver's seconds for it, without starting up. Over the timeout, that is the figure.
-    pub seconds: f64,
-    /// Those seconds over the typical ones.
+    /// The case and its time. Over the timeout, that is the time.
+    #[serde(flatten)]
+    pub leader: Leader,
+    /// That time over the typical one.
     pub ratio: Option<f64>,
     /// Whether it alone takes longer than the timeout.
     pub over_timeout: bool,
-    /// The family or shape that it started from.
-    pub origin: String,
-    /// How many edits made it slower.
-    pub edits: u32,
 }
 
 /// Hunts for about `time`, among cases with sides up to `max_side`. `progress` is told the time
@@ -124,7 +117,7 @@ pub fn hunt(
         hunt.start_up_seconds = hunter.stopwatch.start_up.as_secs_f64();
         hunt.typical_seconds = hunter.typical.map(|typical| typical.seconds);
         let over_timeout = matches!(ending, Err(EarlyEnd::OverTimeout(_)));
-        let Leader { case, origin, edits, seconds } = match ending {
+        let leader = match ending {
             Ok(()) | Err(EarlyEnd::Error(Error::Interrupted)) => {
                 hunter.leaders.into_iter().next().ok_or(Error::Interrupted)?
             }
@@ -141,31 +134,26 @@ pub fn hunt(
                 return Ok(());
             }
         };
-        let (size, minutes) = (case.size().sides(), Solver::new().minutes(&case)?);
-        let ratio = hunt.typical_seconds.map(|typical| seconds / typical);
-        hunt.slowest = Some(Slowest {
-            case,
-            file: None,
-            size,
-            minutes,
-            seconds,
-            ratio,
-            over_timeout,
-            origin,
-            edits,
-        });
+        let (size, minutes) = (leader.case.size().sides(), Solver::new().minutes(&leader.case)?);
+        let ratio = hunt.typical_seconds.map(|typical| leader.seconds / typical);
+        hunt.slowest = Some(Slowest { file: None, size, minutes, leader, ratio, over_timeout });
         report.verdict = Some(Verdict::Accepted);
         Ok(())
     })
 }
 
 /// One of the slowest cases so far.
-#[derive(Clone)]
-struct Leader {
-    case: Dungeon,
-    origin: String,
-    edits: u32,
-    seconds: f64,
+#[derive(Clone, Debug, Serialize)]
+pub struct Leader {
+    /// The case itself.
+    #[serde(skip)]
+    pub case: Dungeon,
+    /// The solver's seconds for it, without starting up.
+    pub seconds: f64,
+    /// The family or shape that it started from.
+    pub origin: String,
+    /// How many edits made it slower.
+    pub edits: u32,
 }
 
 impl Leader {
@@ -189,7 +177,7 @@ struct Hunter<'a> {
 
 impl Hunter<'_> {
     fn run(&mut self, max_side: usize, seed: u64) -> Result<(), EarlyEnd> {
-        self.stopwatch.calibrate()?;
+        self.stopwatch.start_up = time_of(self.stopwatch.harness.start_up()?.clone())?;
         self.find_typical(max_side, seed)?;
         for candidate in survey::candidates(max_side, seed) {
             if self.is_past(SURVEY_SHARE) {
@@ -271,20 +259,14 @@ impl Hunter<'_> {
         if seconds <= leader.seconds && !checks {
             return Ok(());
         }
-        let mut lead = 0.0;
-        for _ in 0..MOST_COMPARISONS {
+        for _ in 0..COMPARISONS {
             leader.seconds = self.stopwatch.seconds(&leader.case, leader.seconds)?;
             if seconds <= leader.seconds {
                 return Ok(());
             }
-            let before = seconds;
-            seconds = self.stopwatch.seconds(&case, before)?;
+            seconds = self.stopwatch.seconds(&case, seconds)?;
             if seconds <= leader.seconds {
                 return Ok(());
-            }
-            lead += before.min(seconds) / leader.seconds - 1.0;
-            if lead > CLEAR_LEAD {
-                break;
             }
         }
         (leader.case, leader.seconds) = (case, seconds);

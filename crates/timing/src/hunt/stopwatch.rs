@@ -41,11 +41,6 @@ pub(super) struct Stopwatch<'a> {
 }
 
 impl Stopwatch<'_> {
-    pub(super) fn calibrate(&mut self) -> Result<(), EarlyEnd> {
-        self.start_up = time_of(self.harness.start_up()?.clone())?;
-        Ok(())
-    }
-
     /// `expected` is a guess at the result, which decides the number of copies.
     pub(super) fn seconds(&self, case: &Dungeon, expected: f64) -> Result<f64, EarlyEnd> {
         let timeout = self.harness.limits.time;
@@ -94,7 +89,7 @@ impl Stopwatch<'_> {
 }
 
 /// The time of a run whose verdict stands.
-fn time_of(run: Run) -> Result<Duration, EarlyEnd> {
+pub(super) fn time_of(run: Run) -> Result<Duration, EarlyEnd> {
     match run.verdict {
         Verdict::Accepted => Ok(run.execution.own_time()),
         Verdict::TimeLimitExceeded if run.cases.len() == 1 => {

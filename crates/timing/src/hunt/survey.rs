@@ -4,7 +4,7 @@ use dungeon_core::{Dungeon, Size};
 use dungeon_generate::internal::Random;
 use dungeon_generate::{Error, Family, Sizes};
 use dungeon_stress::internal::shapes::{
-    across, cube, ends, generator, labyrinth, outwards, walled_in, with_ends,
+    across, block, cube, ends, generator, labyrinth, outwards, walled_in, with_ends,
 };
 use dungeon_stress::internal::{Bounds, drawn_families};
 
@@ -47,11 +47,6 @@ fn constructed(size: Size) -> impl Iterator<Item = Candidate> {
 /// The largest cube that is tried.
 pub(super) fn full_size(max_side: usize) -> Size {
     cube(max_side.min(Bounds::LONGEST_CUBE_SIDE))
-}
-
-/// The block with one length on this axis, and another on the other two.
-fn block(axis: usize, on_axis: usize, on_others: usize) -> Size {
-    Size::from_sides([0, 1, 2].map(|it| if it == axis { on_axis } else { on_others }))
 }
 
 /// Every other round has the full size. Those between have any size, or one axis cut to 1.

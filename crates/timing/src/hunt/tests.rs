@@ -32,9 +32,9 @@ fn reached(case: &Dungeon) -> f64 {
 fn the_time_of_a_case_is_that_without_starting_up() {
     let result = costing(|case| 1e-5 * reached(case));
     let slowest = result.slowest.unwrap();
-    assert_eq!(reached(&slowest.case), 216.0);
-    assert!((slowest.seconds / 216e-5 - 1.0).abs() < 0.01, "{}", slowest.seconds);
-    assert!(result.typical_seconds.unwrap() < slowest.seconds);
+    assert_eq!(reached(&slowest.leader.case), 216.0);
+    assert!((slowest.leader.seconds / 216e-5 - 1.0).abs() < 0.01, "{}", slowest.leader.seconds);
+    assert!(result.typical_seconds.unwrap() < slowest.leader.seconds);
     assert!(result.elapsed < Duration::from_secs(61));
 }
 
@@ -46,13 +46,13 @@ fn edits_find_what_no_family_has() {
         1e-5 * fitting.count() as f64
     };
     let slowest = costing(cost).slowest.unwrap();
-    assert!(slowest.edits > 0 && cost(&slowest.case) > 195e-5, "{slowest:?}");
+    assert!(slowest.leader.edits > 0 && cost(&slowest.leader.case) > 195e-5, "{slowest:?}");
 }
 
 #[test]
 fn a_case_over_the_timeout_wins() {
     let slowest = costing(|case| if reached(case) == 216.0 { 9.0 } else { 1e-3 }).slowest.unwrap();
-    assert!(slowest.over_timeout && slowest.case.size().cells() == 216);
+    assert!(slowest.over_timeout && slowest.leader.case.size().cells() == 216);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn noise_does_not_wear_the_winner_down() {
             let noise = 1.0 + random.below(40) as f64 / 100.0;
             Reply::right(cases, 0.001 + noise * 1e-4 * cases.iter().map(reached).sum::<f64>())
         });
-        reached(&result.details.slowest.unwrap().case)
+        reached(&result.details.slowest.unwrap().leader.case)
     };
     let winners: Vec<_> = (0..3).map(winner).collect();
     let are_all_near = winners.iter().all(|&cells| cells >= 0.9 * 216.0);

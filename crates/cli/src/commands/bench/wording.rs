@@ -1,10 +1,13 @@
 //! The phrases that the tables, the chart and the warnings share.
 
-use dungeon_judge::wording::{count, decimals, listed, number, seconds, time_unit};
+use dungeon_judge::wording::{count, decimals, listed, number, time_unit};
 use dungeon_timing::BenchReport;
 use dungeon_timing::results::{
-    Change, Estimate, Inseparable, Measure, SolverResult, Trend, WallTimeReason, WorkloadResult,
+    Change, Comparison, Estimate, Inseparable, Measure, SolverResult, Trend, WallTimeReason,
+    WorkloadResult,
 };
+
+use crate::report::solver::REFUSED_ACCESS;
 
 /// Stands where reading and searching cannot be told apart.
 pub(super) const NOT_TOLD_APART: &str = "?";
@@ -34,22 +37,6 @@ pub(super) fn with_spread(estimate: Estimate, factor: f64, unit: &str) -> String
     let (median, spread) = (estimate.median * factor, estimate.spread * factor);
     let decimals = decimals(median);
     format!("{median:.decimals$} ± {spread:.decimals$} {unit}")
-}
-
-/// Such as `a on maze, b on 3 workloads`, if any result passes the test.
-fn places(report: &BenchReport, test: impl Fn(&SolverResult) -> bool) -> Option<String> {
-    let mut places: Vec<(&str, Vec<&str>)> = Vec::new();
-    for (workload, result) in report.results().filter(|(_, result)| test(result)) {
-        match places.iter_mut().find(|(solver, _)| *solver == result.solver) {
-            Some((_, workloads)) => workloads.push(&workload.identity.name),
-            None => places.push((&result.solver, vec![&workload.identity.name])),
-        }
-    }
-    let place = |(solver, workloads): &(&str, Vec<&str>)| match workloads[..] {
-        [only] => format!("{solver} on {only}"),
-        _ => format!("{solver} on {}", count(workloads.len(), "workload")),
-    };
-    (!places.is_empty()).then(|| listed(places.iter().map(place)))
 }
 
 /// The machine and the method, in a line.
@@ -105,6 +92,7 @@ pub(super) fn failure(start: &str, result: &SolverResult) -> Vec<String> {
     // A compiler gives many lines. The first with an error tells the most.
     let cause = failure.lines().find(|line| line.contains("error")).unwrap_or(failure);
     let mut lines = vec![format!("{} {start}: {}, {cause}", result.solver, result.verdict)];
+    lines.extend(result.refused_access.then(|| format!("{}: {REFUSED_ACCESS}", result.solver)));
     lines.extend(result.saved.iter().map(|it| format!("To find the smallest case: {}", it.shrink)));
     lines
 }
@@ -132,30 +120,30 @@ pub(super) fn not_told_apart<'a>(
 
 /// Why the times may not be trusted. Each kind of warning comes once.
 pub(super) fn warnings(report: &BenchReport) -> Vec<String> {
+    let (mut short, mut noisy) = (Vec::new(), Vec::new());
+    if let Some(Comparison { start_up_seconds, workloads, .. }) = &report.against {
+        for workload in workloads {
+            if workload.old_seconds.max(workload.new_seconds) < 2.0 * start_up_seconds {
+                short.push(workload.name.clone());
+            }
+        }
+    }
+    for (workload, result) in report.results().filter(|_| !report.is_paired) {
+        let place = format!("{} on {}", result.solver, workload.identity.name);
+        match result.summary {
+            Some(summary) if summary.wall_seconds.is_too_short() => short.push(place),
+            Some(summary) if summary.measured_seconds.is_noisy() => noisy.push(place),
+            _ => {}
+        }
+    }
     let mut warnings = Vec::new();
-    if let Some(comparison) = &report.against {
-        let start_up = comparison.start_up_seconds;
-        let short = comparison
-            .workloads
-            .iter()
-            .filter(|it| it.old_seconds.max(it.new_seconds) < 2.0 * start_up);
-        let (start_up, names) = (seconds(start_up), listed(short.map(|it| &it.name)));
-        if !names.is_empty() {
-            warnings.push(format!(
-                "starting up ({start_up}) is most of a run on {names}; use larger workloads"
-            ));
-        }
-    } else if !report.is_paired {
-        let is_short =
-            |it: &SolverResult| it.summary.is_some_and(|it| it.wall_seconds.is_too_short());
-        let is_noisy =
-            |it: &SolverResult| it.summary.is_some_and(|it| it.measured_seconds.is_noisy());
-        if let Some(places) = places(report, is_short) {
-            warnings.push(format!("too short to time well: {places}; use larger workloads"));
-        }
-        if let Some(places) = places(report, |it| is_noisy(it) && !is_short(it)) {
-            warnings.push(format!("noisy runs: {places}; stop other programs or raise --runs"));
-        }
+    if !short.is_empty() {
+        let places = listed(short);
+        warnings.push(format!("starting up is much of a run: {places}; use larger workloads"));
+    }
+    if !noisy.is_empty() {
+        let places = listed(noisy);
+        warnings.push(format!("noisy runs: {places}; stop other programs or raise --runs"));
     }
     warnings
 }

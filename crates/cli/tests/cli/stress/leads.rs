@@ -76,5 +76,6 @@ fn the_stack_is_named_only_if_a_larger_one_cures_the_crash() {
     let cured = "Seen:   it runs out of stack: with 256.0 MiB it does not crash.\n";
     let recursion = screen("recursion");
     assert!(leads(&recursion) == cured && recursion.contains("--stack 256M"), "{recursion}");
+    assert!(!recursion.contains("It passed"), "only the crash is known to go: {recursion}");
     assert_eq!(leads(&screen("abort")), "");
 }

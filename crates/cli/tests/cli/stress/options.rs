@@ -125,7 +125,7 @@ fn our_trouble_is_never_the_solvers_fault() {
     for (args, cause) in [
         (["--reference", "echo oops >&2; exit 3"], "exited with status 3: oops"),
         (["--reference", "echo Trapped!"], "answered 1 of 2 cases"),
-        (["--reference", "echo 11"], "expected an answer, found `11`"),
+        (["--reference", "echo 11"], "printed `11` in line 1, which is no answer"),
         (["--reference", &wrong], "the built-in reference says `Escaped in 11 minute(s).`"),
         (["--generator", "echo 1 1 2 SS # {seed}"], "printed an invalid file"),
         (["--generator", "true {seed}"], "printed no case"),
