@@ -56,9 +56,11 @@ impl Submission {
         }
     }
 
-    /// What its author should know of the build, such as a fallback standard.
-    pub fn notes(&self) -> &[String] {
-        self.built.as_ref().map_or(&[], |built| &built.notes)
+    /// What its author should know of the build, such as a fallback standard, and of the runs so far.
+    pub fn notes(&self) -> Vec<String> {
+        let of_runs = self.harness.as_ref().ok().and_then(Harness::reason_to_run_alone);
+        let of_build = self.built.iter().flat_map(|built| built.notes.clone());
+        of_build.chain(of_runs.map(String::from)).collect()
     }
 
     /// The user's files that it was built from, the main one first.

@@ -67,7 +67,7 @@ impl<T> Report<T> {
             interrupted: false,
             details,
             failure: None,
-            notes: submission.notes().to_vec(),
+            notes: Vec::new(),
             refused_access: false,
             compile_errors: None,
             error: None,
@@ -75,7 +75,6 @@ impl<T> Report<T> {
         match &submission.harness {
             Ok(harness) => {
                 report.error = test(&mut report, harness).err();
-                report.notes.extend(harness.reason_to_run_alone().map(String::from));
                 report.refused_access = harness.was_refused_access();
             }
             Err(BuildFailure::Error(message)) => report.error = Some(Error::Other(message.clone())),
@@ -84,6 +83,7 @@ impl<T> Report<T> {
                 report.compile_errors = Some(errors.clone());
             }
         }
+        report.notes.splice(..0, submission.notes());
         report.interrupted = Interrupts::caught();
         report
     }

@@ -53,12 +53,13 @@ pub(crate) fn screen(failure: &Failure, input: Option<&str>) -> Result<String> {
 
 /// The verdict and what leads to the fix, with the flags under which it did not fail.
 pub(crate) fn diagnosis(failure: &Failure) -> String {
+    const SHORTER: &str = "It passed the shorter runs. To test only such, give";
     let mut text = failure.diagnosis();
     for remedy in failure.remedies() {
         text += &match remedy {
             Remedy::Stack(bytes) => format!("It gets that with --stack {}M.\n", bytes >> 20),
-            Remedy::MostCases(cases) => format!("It passed within --max-cases {cases}.\n"),
-            Remedy::MostCells(cells) => format!("It passed within --max-total-cells {cells}.\n"),
+            Remedy::MostCases(cases) => format!("{SHORTER} --max-cases {cases}.\n"),
+            Remedy::MostCells(cells) => format!("{SHORTER} --max-total-cells {cells}.\n"),
         };
     }
     text

@@ -171,7 +171,7 @@ impl Bench {
             }
         }
         unless_stopped(self.time_all(&mut report, scratch, progress))?;
-        report.conclude();
+        report.conclude(&self.entrants);
         Ok(report)
     }
 

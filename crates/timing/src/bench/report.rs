@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pairs::Comparison;
 use super::results::{Measure, SolverResult, Summary, WorkloadResult};
-use super::{Bench, Mode, Role};
+use super::{Bench, Entrant, Mode, Role};
 
 /// The settings and the results of a benchmark.
 #[derive(Debug, Serialize)]
@@ -51,7 +51,7 @@ pub struct BenchReport {
     pub ranking: Vec<Overall>,
     /// Each solver over the sizes of each family, if they are enough.
     pub growth: Vec<Growth>,
-    /// What their authors should know of the solvers' builds.
+    /// What their authors should know of the solvers' builds, and of a run that had to be repeated.
     pub build_notes: Vec<String>,
     /// The solvers that could not be built or started, through no fault of theirs.
     pub(super) not_run: Vec<NotRun>,
@@ -66,11 +66,6 @@ pub(super) struct NotRun {
 impl BenchReport {
     pub(super) fn new(bench: &Bench) -> Self {
         let is_paired = matches!(bench.mode, Mode::Pairs { .. });
-        let mut build_notes = Vec::new();
-        for entrant in &bench.entrants {
-            let notes = entrant.submission.notes().iter();
-            build_notes.extend(notes.map(|note| format!("{}: {note}", entrant.name)));
-        }
         Self {
             format_version: FORMAT_VERSION,
             dungeon_version: env!("CARGO_PKG_VERSION"),
@@ -89,13 +84,17 @@ impl BenchReport {
             overall: Vec::new(),
             ranking: Vec::new(),
             growth: Vec::new(),
-            build_notes,
+            build_notes: Vec::new(),
             not_run: Vec::new(),
         }
     }
 
     /// Adds what the workloads show together.
-    pub(super) fn conclude(&mut self) {
+    pub(super) fn conclude(&mut self, entrants: &[Entrant]) {
+        for Entrant { name, submission, .. } in entrants {
+            self.build_notes
+                .extend(submission.notes().iter().map(|note| format!("{name}: {note}")));
+        }
         self.interrupted = Interrupts::caught();
         if let Some(tolerance) = self.tolerance.filter(|_| self.is_paired && self.is_clean()) {
             self.against = Comparison::of(&self.workloads, tolerance);
