@@ -1,10 +1,10 @@
-//! Every contender on every workload, as `CONTEST/WORKLOAD/CONTENDER`.
+//! Every contender on every workload, as `CONTEST/WORKLOAD/CONTENDER`, and then `task/TASK/CONTENDER`.
 
 use std::cell::LazyCell;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
-use dungeon_benches::{Contender, Contest, Fixture, contenders, scenarios};
+use dungeon_benches::{Contender, Contest, Fixture, Set, TASKS, contenders, scenarios};
 
 fn main() {
     // Few and short samples, since there are many workloads and some take seconds.
@@ -27,6 +27,17 @@ fn main() {
                     bencher.iter_custom(|runs| (0..runs).map(|_| run(fixture)).sum());
                 });
             }
+        }
+    }
+    for &task in TASKS {
+        let set = LazyCell::new(|| Set::new(task));
+        let mut group = criterion.benchmark_group(format!("task/{}", task.name));
+        group.sampling_mode(SamplingMode::Flat);
+        for Contender { name, mut run } in task.contenders() {
+            group.bench_function(name, |bencher| {
+                let set = &*set;
+                bencher.iter_custom(|runs| (0..runs).map(|_| run(set)).sum());
+            });
         }
     }
     criterion.final_summary();

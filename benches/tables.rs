@@ -1,9 +1,12 @@
-//! Prints the tables of `docs/performance.md` from one run: of all workloads, or of those named.
+//! Prints the tables of `docs/performance.md` from one run: of all workloads and tasks, or of those
+//! named. `workloads` and `tasks` name all of their kind.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use dungeon_benches::{Contender, Contest, Fixture, LAYOUTS, Scenario, contenders, scenarios};
+use dungeon_benches::{
+    Contender, Contest, Fixture, LAYOUTS, Scenario, Set, TASKS, contenders, scenarios,
+};
 
 /// A time is the median of so many runs, or of as many as begin within the contest's patience.
 /// There are two at least.
@@ -19,8 +22,12 @@ const READ_IN_LAYOUTS: [&str; 3] = ["judge-random", "judge-mixed", "up-to-5"];
 
 const FILES: &str = "## Whole files, in milliseconds
 
-| Workload | Cases | All cores | One thread | Tuned queue | Speed-up |
-|---|---|--:|--:|--:|--:|";
+| Workload | Cases | All cores | One thread | Tuned queue | Plain queue | Speed-up |
+|---|---|--:|--:|--:|--:|--:|";
+const OTHER_TASKS: &str = "## Other tasks, in milliseconds
+
+| Task | Workload | Arguments | Solving | Command | Times solving | Library |
+|---|---|---|--:|--:|--:|--:|";
 const SEARCHES: &str = "## The search alone, in microseconds a case
 
 | Workload | Default | `--search bfs` | Tuned queue | Plain queue | A* |
@@ -36,18 +43,44 @@ const KERNELS: &str = "## What each kernel earns, in reading and searching on on
 
 fn main() {
     let names: Vec<_> = std::env::args().skip(1).collect();
-    let find =
-        |name| scenarios().find(|scenario| scenario.name == name).expect("the name of a workload");
-    let chosen: Vec<_> =
-        if names.is_empty() { scenarios().collect() } else { names.iter().map(find).collect() };
+    let is_known = |name: &str| {
+        let mut all = scenarios().map(|it| it.name).chain(TASKS.iter().map(|it| it.name));
+        ["workloads", "tasks"].contains(&name) || all.any(|known| known == name)
+    };
+    assert!(names.iter().all(|name| is_known(name)), "expected the names of workloads or tasks");
+    let is_chosen =
+        |name, kind| names.is_empty() || names.iter().any(|it| it == name || it == kind);
+
+    let chosen: Vec<_> = scenarios().filter(|it| is_chosen(it.name, "workloads")).collect();
+    if !chosen.is_empty() {
+        print_workloads(&chosen);
+    }
+    let mut table = String::from(OTHER_TASKS);
+    for &task in TASKS.iter().filter(|it| is_chosen(it.name, "tasks")) {
+        eprintln!("{}", task.name);
+        let set = Set::new(task);
+        let time = |contender| 1e3 * median(Contest::Engine, contender, &set);
+        let mut figures: Vec<_> = task.contenders().into_iter().map(time).collect();
+        figures.insert(2, figures[1] / figures[0]);
+        let label =
+            format!("{} | {} | `{}`", task.name, task.workload, task.line.replace('|', "\\|"));
+        table += &(row(&label, figures.iter().copied()) + &" |".repeat(4 - figures.len()));
+    }
+    if table != OTHER_TASKS {
+        println!("{table}");
+    }
+}
+
+fn print_workloads(chosen: &[Scenario]) {
     let [mut files, mut searches, mut readers, mut kernels] =
         [FILES, SEARCHES, READERS, KERNELS].map(String::from);
     let mut slowdowns = BTreeMap::<_, Vec<_>>::new();
-    for scenario in &chosen {
+    for scenario in chosen {
         eprintln!("{}", scenario.name);
         let whole = Fixture::whole(scenario);
         let times = medians(Contest::Engine, scenario, &whole);
-        let figures = times.iter().map(|time| 1e3 * time).chain([times[2] / times[0]]);
+        let figures =
+            times.iter().map(|time| 1e3 * time).chain([times[2].min(times[3]) / times[0]]);
         files += &row(&format!("{} | {}", scenario.name, scenario.description()), figures);
 
         let part =
@@ -77,7 +110,7 @@ fn main() {
         let (least, name) = slowdowns[slowdowns.len() - 1];
         kernels += &format!("\n| `{kernel}` | {count} | {most} | {} |", show(&(1.0 / least, name)));
     }
-    println!("{files}\n\n{searches}\n\n{readers}\n\n{kernels}");
+    println!("{files}\n\n{searches}\n\n{readers}\n\n{kernels}\n");
 }
 
 fn medians(contest: Contest, scenario: &Scenario, fixture: &Fixture) -> Vec<f64> {
@@ -88,7 +121,7 @@ fn medians(contest: Contest, scenario: &Scenario, fixture: &Fixture) -> Vec<f64>
 }
 
 /// In seconds. Of two middle runs it takes the quicker, since a first run warms the memory.
-fn median(contest: Contest, mut contender: Contender, fixture: &Fixture) -> f64 {
+fn median<On>(contest: Contest, mut contender: Contender<On>, fixture: &On) -> f64 {
     let mut times = Vec::new();
     while times.len() < 2
         || times.len() < RUNS && times.iter().sum::<Duration>() < patience(contest)

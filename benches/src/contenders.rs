@@ -20,7 +20,7 @@ pub const LAYOUTS: [(&str, &str, &str); 4] = [
 /// What contenders are compared in. All but the engine run on one thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contest {
-    /// Whole files: the engine against the tuned queue with its trusting reader.
+    /// Whole files: the engine against the two queues with their trusting reader.
     Engine,
     /// The search alone, against the three baselines.
     Search,
@@ -31,11 +31,11 @@ pub enum Contest {
 }
 
 /// One way of doing a job.
-pub struct Contender {
+pub struct Contender<On = Fixture> {
     /// Its name in reports.
     pub name: &'static str,
     /// Does the job once, and gives the time that counts.
-    pub run: Box<dyn FnMut(&Fixture) -> Duration>,
+    pub run: Box<dyn FnMut(&On) -> Duration>,
 }
 
 /// The contenders of a contest for one workload.
@@ -44,7 +44,11 @@ pub fn contenders(contest: Contest, scenario: &Scenario) -> Vec<Contender> {
         Contest::Engine => vec![
             contender("all-cores", |fixture| engine(fixture, 0)),
             contender("one-thread", |fixture| engine(fixture, 1)),
-            contender("tuned-queue", tuned_queue),
+            contender("tuned-queue", |fixture| {
+                let mut queue = TunedQueue::default();
+                whole_file(fixture, |case| queue.minutes(case))
+            }),
+            contender("plain-queue", |fixture| whole_file(fixture, |case| plain_queue(case))),
         ],
         Contest::Search => {
             let mut queue = TunedQueue::default();
@@ -64,11 +68,14 @@ pub fn contenders(contest: Contest, scenario: &Scenario) -> Vec<Contender> {
     }
 }
 
-fn contender(name: &'static str, run: impl FnMut(&Fixture) -> Duration + 'static) -> Contender {
+pub(crate) fn contender<On>(
+    name: &'static str,
+    run: impl FnMut(&On) -> Duration + 'static,
+) -> Contender<On> {
     Contender { name, run: Box::new(run) }
 }
 
-fn time(job: impl FnOnce()) -> Duration {
+pub(crate) fn time(job: impl FnOnce()) -> Duration {
     let began = Instant::now();
     job();
     began.elapsed()
@@ -93,14 +100,14 @@ fn engine(fixture: &Fixture, threads: usize) -> Duration {
     })
 }
 
-fn tuned_queue(fixture: &Fixture) -> Duration {
-    let (mut queue, mut answers) = (TunedQueue::default(), fixture.answers.iter());
-    let check = |case: &mut Padded| assert_eq!(Some(&queue.minutes(case)), answers.next());
+fn whole_file(fixture: &Fixture, mut minutes: impl FnMut(&mut Padded) -> Option<u64>) -> Duration {
+    let mut answers = fixture.answers.iter();
+    let check = |case: &mut Padded| assert_eq!(Some(&minutes(case)), answers.next());
     time(|| read_cases(fixture.text.as_bytes(), check))
 }
 
 fn search((name, mut solver): (&'static str, Solver)) -> Contender {
-    contender(name, move |fixture| {
+    contender(name, move |fixture: &Fixture| {
         time_answers(fixture, fixture.dungeons.iter().map(|case| solver.minutes(case).unwrap()))
     })
 }
@@ -109,7 +116,7 @@ fn baseline(
     name: &'static str,
     mut minutes: impl FnMut(&mut Padded) -> Option<u64> + 'static,
 ) -> Contender {
-    contender(name, move |fixture| {
+    contender(name, move |fixture: &Fixture| {
         let mut cases = Vec::new();
         read_cases(fixture.text.as_bytes(), |case| cases.push(case.clone()));
         time_answers(fixture, cases.iter_mut().map(&mut minutes))
@@ -118,7 +125,7 @@ fn baseline(
 
 fn reader((name, from, to): (&'static str, &'static str, &'static str)) -> Contender {
     let mut text = None;
-    contender(name, move |fixture| {
+    contender(name, move |fixture: &Fixture| {
         let text = text.get_or_insert_with(|| fixture.text.replace(from, to));
         let (mut reader, window) = (Reader::new(Rules::default()), Window::whole(text.as_bytes()));
         let cases = std::iter::repeat_with(|| reader.next(&window))

@@ -3,8 +3,10 @@
 mod baselines;
 mod contenders;
 mod fixture;
+mod tasks;
 mod workloads;
 
 pub use contenders::{Contender, Contest, LAYOUTS, contenders};
 pub use fixture::Fixture;
+pub use tasks::{Set, TASKS, Task};
 pub use workloads::{Scenario, scenarios};

@@ -35,12 +35,22 @@ const VARIATIONS: [(&str, &str, u64, Variation); 10] = [
 pub fn scenarios() -> impl Iterator<Item = Scenario> {
     let standard =
         |&workload: &Workload| Scenario { name: workload.name, workload, variation: None };
-    let varied = VARIATIONS.map(|(name, of, cases, variation)| {
-        let mut workload = Workload::all().find(|it| it.name == of).expect("a workload");
-        workload.cases = cases;
-        Scenario { name, workload, variation: Some(variation) }
+    let varied = VARIATIONS.map(|(name, of, cases, variation)| Scenario {
+        name,
+        workload: Workload { cases, ..workload(of) },
+        variation: Some(variation),
     });
     Workload::EXTENDED.iter().map(standard).chain(varied)
+}
+
+pub(crate) fn workload(name: &str) -> Workload {
+    Workload::all().find(|workload| workload.name == name).expect("a workload")
+}
+
+/// `BENCH_SEED`, or 1.
+pub(crate) fn seed() -> u64 {
+    let seed = std::env::var("BENCH_SEED").map_or(Ok(1), |seed| seed.parse());
+    seed.expect("a number in BENCH_SEED")
 }
 
 impl Scenario {
@@ -54,10 +64,9 @@ impl Scenario {
         }
     }
 
-    /// Its cases as a file. The seed is `BENCH_SEED`, or 1.
+    /// Its cases as a file.
     pub(crate) fn text(&self) -> String {
-        let seed = std::env::var("BENCH_SEED").map_or(Ok(1), |seed| seed.parse());
-        let recipe = self.workload.recipe(seed.expect("a number in BENCH_SEED"));
+        let recipe = self.workload.recipe(seed());
         let generator = Generator::new(recipe).expect("a recipe that can be made");
         let mut text = Vec::new();
         for number in 1..=self.workload.cases {

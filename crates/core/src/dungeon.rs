@@ -21,6 +21,7 @@ pub struct Dungeon {
 
 impl Dungeon {
     /// Puts two ends on a grid, in constant time. They must be different open cells.
+    #[inline]
     pub fn new(grid: Grid, start: Position, exit: Position) -> Result<Self, BuildError> {
         let mut dungeon = Self { grid, start: 0, exit: 0 };
         dungeon.set_ends(start, exit)?;
@@ -82,6 +83,7 @@ impl Dungeon {
 
     /// Moves the ends, in constant time. They must be different open cells; if they are not,
     /// nothing changes.
+    #[inline]
     pub fn set_ends(&mut self, start: Position, exit: Position) -> Result<(), BuildError> {
         check_ends(self.size(), start, exit)?;
         (self.start, self.exit) = (self.grid.open_index(start)?, self.grid.open_index(exit)?);
@@ -157,6 +159,7 @@ impl Dungeon {
     }
 }
 
+#[inline]
 fn check_ends(size: Size, start: Position, exit: Position) -> Result<(), BuildError> {
     if let Some(outside) = [start, exit].into_iter().find(|&end| !size.contains(end)) {
         return Err(BuildError::Outside(outside, size));

@@ -98,16 +98,23 @@ impl Position {
 
     /// Where a move leads, or `None` if it leaves a dungeon of this size.
     #[inline]
-    pub fn step(mut self, direction: Move, size: Size) -> Option<Self> {
-        match direction {
-            Move::North => self.row = self.row.checked_sub(1)?,
-            Move::South => self.row = self.row.checked_add(1)?,
-            Move::West => self.column = self.column.checked_sub(1)?,
-            Move::East => self.column = self.column.checked_add(1)?,
-            Move::Up => self.level = self.level.checked_sub(1)?,
-            Move::Down => self.level = self.level.checked_add(1)?,
+    pub fn step(self, direction: Move, size: Size) -> Option<Self> {
+        let there = self.moved(direction);
+        // A coordinate that has wrapped round from the largest number would look sound.
+        (size.contains(there) && there.distance(self) == 1).then_some(there)
+    }
+
+    /// Where a move leads. Below 0 a coordinate wraps round.
+    #[inline(always)]
+    pub(crate) fn moved(self, direction: Move) -> Self {
+        let [level, row, column] =
+            [[0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1], [-1, 0, 0], [1, 0, 0]]
+                [direction as usize];
+        Self {
+            level: self.level.wrapping_add_signed(level),
+            row: self.row.wrapping_add_signed(row),
+            column: self.column.wrapping_add_signed(column),
         }
-        size.contains(self).then_some(self)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::bits::Spread;
-use crate::layout::{Layout, TEXT_COLUMNS};
+use crate::layout::{Layout, Row, TEXT_COLUMNS};
 use crate::memory::Buffer;
 use crate::{OutOfMemory, Position, Size, bits};
 
@@ -114,6 +114,7 @@ impl Grid {
     }
 
     /// The bit of a cell that must be open.
+    #[inline]
     pub(crate) fn open_index(&self, position: Position) -> Result<usize, BuildError> {
         if !self.size.contains(position) {
             return Err(BuildError::Outside(position, self.size));
@@ -127,6 +128,7 @@ impl Grid {
 #[doc(hidden)]
 impl Grid {
     /// A grid with no open cell. No side may be zero.
+    #[inline(always)]
     pub fn rock(size: Size) -> Result<Self, OutOfMemory> {
         let layout = Layout::padded(size)?;
         let mut bits = Buffer::default();
@@ -139,7 +141,7 @@ impl Grid {
     }
 
     /// Panics if the position is outside the grid.
-    #[inline]
+    #[inline(always)]
     pub fn set_open(&mut self, position: Position, is_open: bool) {
         assert!(self.size.contains(position), "a cell of the grid");
         let index = self.layout.index(position);
@@ -199,7 +201,7 @@ fn copy_rows<const ROWS: usize>(
 impl Grid {
     /// Builds a grid from words of 64 cells each, lowest bit first, in the order of the text. A set
     /// bit is an open cell. It takes no more words than it needs.
-    #[inline]
+    #[inline(always)]
     pub fn from_words(size: Size, mut next_word: impl FnMut() -> u64) -> Result<Self, OutOfMemory> {
         let mut grid = Self::rock(size)?;
         let layout = grid.layout;
@@ -210,30 +212,27 @@ impl Grid {
         // The eight bytes last stored are kept here, since loading them again would stall.
         let mut stored = 0u64;
         let mut stored_at = 0;
-        for level in 0..size.levels {
-            for row in 0..size.rows {
-                let mut index = layout.index(Position::new(level, row, 0));
-                let row_end = index + size.columns;
-                while index < row_end {
-                    let count = FIELD_BITS.min(row_end - index);
-                    let mut field = unused;
-                    if unused_count < count {
-                        let word = next_word();
-                        field |= word << unused_count;
-                        unused = word >> (count - unused_count);
-                        unused_count += 64;
-                    } else {
-                        unused >>= count;
-                    }
-                    unused_count -= count;
-                    // The count wraps after a level whose rows are about a multiple of 2^32 cells
-                    // long, which opens a few more cells in the next. Seeds have to keep those.
-                    stored = stored.unbounded_shr(bits::wrap_u32(8 * (index / 8 - stored_at)));
-                    stored |= (field & bits::low(count)) << (index % 8);
-                    stored_at = index / 8;
-                    bytes[stored_at..][..8].copy_from_slice(&stored.to_le_bytes());
-                    index += count;
+        for Row { mut index, .. } in layout.rows(size) {
+            let row_end = index + size.columns;
+            while index < row_end {
+                let count = FIELD_BITS.min(row_end - index);
+                let mut field = unused;
+                if unused_count < count {
+                    let word = next_word();
+                    field |= word << unused_count;
+                    unused = word >> (count - unused_count);
+                    unused_count += 64;
+                } else {
+                    unused >>= count;
                 }
+                unused_count -= count;
+                // The count wraps after a level whose rows are about a multiple of 2^32 cells
+                // long, which opens a few more cells in the next. Seeds have to keep those.
+                stored = stored.unbounded_shr(bits::wrap_u32(8 * (index / 8 - stored_at)));
+                stored |= (field & bits::low(count)) << (index % 8);
+                stored_at = index / 8;
+                bytes[stored_at..][..8].copy_from_slice(&stored.to_le_bytes());
+                index += count;
             }
         }
         Ok(grid)
@@ -266,13 +265,37 @@ impl GridEditor<'_> {
     }
 
     #[inline]
-    pub fn is_open(&self, index: usize) -> bool {
-        u64::from_le_bytes(self.words[index / 64]) >> (index % 64) & 1 == 1
+    pub fn position(&self, index: usize) -> Position {
+        self.layout.position(index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_open(&mut self, index: usize, is_open: bool) {
-        self.set_masked(index / 64, 1 << (index % 64), is_open);
+        let bytes = self.words.as_flattened_mut();
+        if is_open { bits::set(bytes, index) } else { bits::clear(bytes, index) }
+    }
+
+    /// The index may be a step outside the grid, where all is rock.
+    #[inline(always)]
+    pub fn is_open(&self, index: usize) -> bool {
+        self.words
+            .get(index / 64)
+            .is_some_and(|&it| u64::from_le_bytes(it) >> (index % 64) & 1 == 1)
+    }
+
+    /// The first open cell from this index on.
+    #[inline]
+    pub fn next_open(&self, mut index: usize) -> Option<usize> {
+        loop {
+            match u64::from_le_bytes(*self.words.get(index / 64)?) >> (index % 64) {
+                0 => index += 64 - index % 64,
+                rest => return Some(index + rest.trailing_zeros() as usize),
+            }
+        }
+    }
+
+    pub fn count_open(&self) -> usize {
+        self.words.iter().map(|word| u64::from_le_bytes(*word).count_ones() as usize).sum()
     }
 
     /// Opens those of the cells from `first` to the end of its row whose bits are set.
@@ -285,6 +308,7 @@ impl GridEditor<'_> {
     }
 
     /// Sets the box, plane or line that has these opposite corners.
+    #[inline]
     pub fn fill(&mut self, corner: Position, opposite: Position, is_open: bool) {
         let span = |one: usize, other: usize| one.min(other)..one.max(other) + 1;
         let columns = span(corner.column, opposite.column);

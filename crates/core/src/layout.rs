@@ -7,6 +7,8 @@
 //! Levels of one row or one column are laid out as the rows of a single level: the cells of such a
 //! level lie along the bits, and no row of rock follows it.
 
+use std::hint::select_unpredictable;
+
 use crate::{OutOfMemory, Position, Size};
 
 /// Bytes after the last level, so that a whole vector can be loaded from any cell. They are zeros.
@@ -33,6 +35,12 @@ pub(crate) struct Layout {
     /// A small case keeps the layout of its own text, with the white space as rock, and so fits in
     /// a few registers. It has no row of rock between its levels.
     pub(crate) is_compact: bool,
+}
+
+/// The bit of a row's first cell, and whether the row ends its level.
+pub(crate) struct Row {
+    pub(crate) index: usize,
+    pub(crate) is_last: bool,
 }
 
 impl Layout {
@@ -77,6 +85,19 @@ impl Layout {
     #[inline]
     pub(crate) fn bytes(self, size: Size) -> usize {
         (self.level * size.levels).div_ceil(8) + SLACK
+    }
+
+    /// Every row, in the order of the text. One loop is mispredicted less often than two would be.
+    #[inline(always)]
+    pub(crate) fn rows(self, size: Size) -> impl Iterator<Item = Row> {
+        let (mut index, mut rows_left) = (0, size.rows);
+        let to_next_level = self.level - (size.rows - 1) * self.row;
+        (0..size.levels * size.rows).map(move |_| {
+            let row = Row { index, is_last: rows_left == 1 };
+            index += select_unpredictable(row.is_last, to_next_level, self.row);
+            rows_left = select_unpredictable(row.is_last, size.rows, rows_left - 1);
+            row
+        })
     }
 
     #[inline]

@@ -75,7 +75,8 @@ pub use text::{AnswerLine, Fault, Place, Warning, parse};
 /// What the sibling crates need. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::grid::GridEditor;
     pub use crate::search::{configure_solver, solvers_without_a_kernel};
     pub use crate::text::{AnswerLine, Form, Origin, ReadEvent, Reader, Rules, Window};
-    pub use crate::vectors::{InstructionSet, Machine};
+    pub use crate::vectors::{InstructionSet, Machine, with_vectors};
 }

@@ -205,8 +205,9 @@ impl Default for Store {
 impl Store {
     fn zeroed(capacity: usize) -> Result<Self, OutOfMemory> {
         if capacity < HUGE_PAGE / 2 {
-            let bytes = bytemuck::try_zeroed_vec::<u8>(capacity + CACHE_LINE);
-            let bytes = bytes.map_err(|()| OutOfMemory)?;
+            // Asking for zeroed memory would pass by the allocator's cache of small blocks.
+            let mut bytes = Vec::<u8>::new();
+            lengthen(&mut bytes, capacity + CACHE_LINE)?;
             return Ok(Self::Heap {
                 skip: bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE,
                 bytes,

@@ -71,6 +71,12 @@ impl InstructionSet {
     }
 }
 
+/// Runs `body` compiled for the chosen instruction set, as far as it is inlined.
+#[inline(always)]
+pub fn with_vectors<T>(body: impl FnOnce() -> T) -> T {
+    fearless_simd::dispatch!(InstructionSet::default().0, _ => body())
+}
+
 impl Default for InstructionSet {
     /// No result depends on the choice, so a library call passes over a bad `DUNGEON_SIMD`.
     fn default() -> Self {

@@ -1,6 +1,6 @@
 //! Why a dungeon could not be drawn.
 
-use dungeon_core::BuildError;
+use dungeon_core::OutOfMemory;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DrawError {
@@ -8,7 +8,7 @@ pub enum DrawError {
     #[error("{0}")]
     Selection(String),
     #[error(transparent)]
-    Search(#[from] BuildError),
+    Search(#[from] OutOfMemory),
     #[error(transparent)]
     Png(#[from] png::EncodingError),
 }

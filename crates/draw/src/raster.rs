@@ -41,7 +41,12 @@ impl Raster {
 
 impl Surface for Raster {
     fn rectangle(&mut self, corner: Pixel, extent: Pixel, colour: Colour) {
-        self.fill(Rectangle::new(corner.into(), to_size(extent)), colour);
+        let area =
+            Rectangle::new(corner.into(), to_size(extent)).intersection(&self.bounding_box());
+        for y in area.rows() {
+            let first = y as usize * self.extent.width as usize + area.top_left.x as usize;
+            self.pixels[first..][..area.size.width as usize].fill(colour);
+        }
     }
 
     fn disc(&mut self, (x, y): Pixel, radius: i32, colour: Colour) {

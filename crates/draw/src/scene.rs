@@ -1,6 +1,6 @@
 //! What there is to see in a window: the ends, the route, and how far each cell is from an end.
 
-use dungeon_core::{Dungeon, Move, Position, Route, Size};
+use dungeon_core::{Dungeon, Move, Position, Route, Size, Solver};
 
 use crate::error::DrawError;
 use crate::window::Window;
@@ -84,12 +84,13 @@ impl<'a> Scene<'a> {
 
     /// Marks the cells that `end` reaches, and returns the minutes to the farthest in the window.
     ///
-    /// Routes may leave the window, so this searches the whole dungeon, with a bit for each cell.
+    /// Routes may leave the window, so this searches the whole dungeon, with two bits for each cell.
     pub(crate) fn flood(&mut self, end: End) -> Result<u32, DrawError> {
         let size = self.size();
         let mut farthest = 0;
-        self.view.dungeon.grid().flood(&[self.position_of(end)], |cell, minutes| {
-            if let Some(at) = self.view.window.locate(cell) {
+        let (View { dungeon, window, .. }, from) = (&self.view, self.position_of(end));
+        Solver::new().flood(dungeon.grid(), &[from], &window.ranges, |cell, minutes| {
+            if let Some(at) = window.locate(cell) {
                 farthest = minutes.try_into().unwrap_or(u32::MAX);
                 self.ground[size.index(at)] = Ground::Reached(end, farthest);
             }

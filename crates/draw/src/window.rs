@@ -12,7 +12,7 @@ const AXES: [&str; 3] = ["levels", "rows", "columns"];
 /// A selection laid on a dungeon. Never empty; its ranges count from 0.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
-    ranges: [Range<usize>; 3],
+    pub(crate) ranges: [Range<usize>; 3],
     whole: [usize; 3],
 }
 

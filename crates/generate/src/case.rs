@@ -16,7 +16,7 @@ pub struct Case {
 }
 
 impl Case {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(family: Family, draft: Draft) -> Self {
         Self { family, answer: draft.answer, dungeon: draft.into_dungeon() }
     }

@@ -29,7 +29,7 @@ impl Draft {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn into_dungeon(mut self) -> Dungeon {
         let [start, exit] = self.ends;
         self.grid.set_open(start, true);
@@ -44,10 +44,7 @@ pub(crate) fn open_space(size: Size) -> Result<Grid, OutOfMemory> {
 }
 
 /// A grid in which each cell is rock with the chance `rock`.
+#[inline]
 pub(crate) fn rubble(size: Size, rock: Share, random: &mut Random) -> Result<Grid, OutOfMemory> {
-    // A local copy lets the compiler keep the random state in registers.
-    let mut local = random.clone();
-    let grid = Grid::from_words(size, rock.open_cells(&mut local));
-    *random = local;
-    grid
+    Grid::from_words(size, rock.open_cells(random))
 }

@@ -78,6 +78,7 @@ impl Generator {
     /// Makes the case with this number, counted from 1.
     ///
     /// Each draw takes time in proportion to its cells, and a few bits of memory for each.
+    #[inline(always)]
     pub fn case(&self, number: u64) -> Result<Case, Error> {
         let last = self.case_count().unwrap_or(u64::MAX);
         if !(1..=last).contains(&number) {
@@ -89,6 +90,7 @@ impl Generator {
         }
     }
 
+    #[inline(always)]
     fn draw_until_admitted(&self, families: &[Family], number: u64) -> Result<Case, Error> {
         let Recipe { seed, outcome, .. } = self.recipe;
         let random = &mut Random::new(seed, number);
@@ -109,6 +111,7 @@ impl Generator {
         Err(Error::RareOutcome { number, draws, outcome })
     }
 
+    #[inline(always)]
     fn draw(&self, families: &[Family], random: &mut Random) -> Result<Case, Error> {
         let Recipe { sizes, rock, .. } = self.recipe;
         let family = random.pick(families);

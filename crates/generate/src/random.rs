@@ -13,6 +13,7 @@ pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {
     /// Different pairs give unrelated streams, so neighbouring seeds share no cases.
+    #[inline(always)]
     pub fn new(seed: u64, stream: u64) -> Self {
         // A Feistel network: the pair can be recovered from the state, so no two pairs share one.
         let (mut left, mut right) = (seed, stream);

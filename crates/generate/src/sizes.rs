@@ -44,13 +44,20 @@ impl Sizes {
         [0, 1, 2].map(|axis| self.smallest.sides()[axis]..=self.largest.sides()[axis])
     }
 
+    /// The size whose sides lie in the middle of their ranges.
+    pub(crate) fn middle(self) -> Size {
+        Size::from_sides(self.ranges().map(|range| range.start().midpoint(*range.end())))
+    }
+
     /// Whether no range is empty or admits a side of 0.
     pub(crate) fn is_sound(self) -> bool {
         self.ranges().iter().all(|range| !range.is_empty() && !range.contains(&0))
     }
 
+    #[inline]
     pub(crate) fn draw(self, random: &mut Random) -> Size {
-        Size::from_sides(self.ranges().map(|range| random.within(range)))
+        let [levels, rows, columns] = self.ranges();
+        Size::new(random.within(levels), random.within(rows), random.within(columns))
     }
 
     /// Like `draw`, but two sides in three lie at an end of their range.

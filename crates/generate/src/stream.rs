@@ -14,14 +14,14 @@ use dungeon_engine::internal::{CaseText, Results, ordered, thread_count};
 
 use crate::{Error, Generator};
 
-/// A batch of this much text is still in the processor's cache when it is written.
+/// A batch of about this much text is still in the processor's cache when it is written.
 const BATCH_BYTES: u64 = 256 << 10;
 
 /// Tiny cases cost more than their text. This also covers all that `exhaustive` makes.
 const LEAST_CASE_BYTES: u64 = 128;
 
-/// Batches are alike, so a shorter queue than the pipeline's usual one keeps every thread busy.
-/// Together with the limit on threads, this keeps the text in flight under 64 MiB.
+/// Batches are alike, so a shorter queue than the pipeline's usual one keeps every thread busy. It
+/// also leaves room for a batch whose cases all have the longest sides.
 const QUEUE_SHORTENING: u64 = 8;
 
 /// More threads would only wait for the one that writes.
@@ -119,7 +119,7 @@ impl CaseStream<'_> {
     fn batches(&self) -> impl Iterator<Item = (RangeInclusive<u64>, usize)> {
         let case_bytes = match self.generator.case_count() {
             Some(_) => LEAST_CASE_BYTES,
-            None => self.generator.recipe().sizes.largest().text_len().max(LEAST_CASE_BYTES),
+            None => self.generator.recipe().sizes.middle().text_len().max(LEAST_CASE_BYTES),
         };
         let count = (BATCH_BYTES / case_bytes).max(1);
         self.numbers.iter().flat_map(move |numbers| {

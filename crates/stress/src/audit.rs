@@ -3,8 +3,7 @@
 //! Most models need only one case, and run on the threads that read the set. Those that remember
 //! earlier cases run in order. A model that has been caught runs no more.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -18,7 +17,7 @@ use crate::mistakes::{MISTAKES, Mistake, MistakenSolver, ModelCase, Setup, longe
 const LONGEST_ROUTES: usize = 10;
 
 /// Where a case is in a set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CasePlace {
     /// The index of the file.
     pub file: usize,
@@ -49,7 +48,7 @@ pub struct Examined {
     pub minutes: Option<u64>,
     /// `None` if the case is too large for the models.
     fingerprint: Option<u64>,
-    /// The mistakes that it catches by itself.
+    /// The mistakes that it catches by itself, and those of the cases before it in its batch.
     catches: Mask,
     /// The case itself, while a model that runs in order still needs it.
     case: Option<Box<ModelCase>>,
@@ -75,14 +74,14 @@ pub struct Statistics {
     pub cells: Histogram,
     /// The minutes of each case that has a route.
     pub minutes: Histogram,
-    /// The cases that repeat an earlier one.
-    pub duplicates: Vec<Duplicate>,
     /// Cases that are too large to try mistakes on.
     pub too_large: u64,
 }
 
+/// A case that repeats an earlier one.
 #[derive(Clone, Copy, Debug)]
 pub struct Duplicate {
+    /// Where it is.
     pub place: CasePlace,
     /// The first case that is the same.
     pub of: CasePlace,
@@ -173,8 +172,8 @@ pub struct Audit {
     statistics: Statistics,
     case_in_file: u64,
     longest_sides_in_file: [usize; 3],
-    /// The first case with each fingerprint.
-    firsts: HashMap<u64, CasePlace>,
+    /// That of every case that has one. Sorting them once is faster than looking each one up.
+    fingerprints: Vec<(u64, CasePlace)>,
     /// The models that run in order, each after the index of its mistake.
     in_order: Vec<(usize, MistakenSolver)>,
     catches: Vec<Option<CasePlace>>,
@@ -194,7 +193,7 @@ impl Audit {
             statistics: Statistics::default(),
             case_in_file: 0,
             longest_sides_in_file: [0; 3],
-            firsts: HashMap::new(),
+            fingerprints: Vec::new(),
             in_order: Vec::new(),
             catches: vec![None; MISTAKES.len()],
             uncaught: Arc::new(AtomicU64::new((1 << MISTAKES.len()) - 1)),
@@ -207,24 +206,26 @@ impl Audit {
         beyond.map(|mistake| mistake.name).collect()
     }
 
-    /// The part of the work on a case that any thread can do.
+    /// The part of the work on a case that any thread can do. It appends to a batch of cases in a row.
     pub fn examiner(
         &self,
-    ) -> impl Fn(&mut Solver, &Dungeon) -> Result<Examined, OutOfMemory> + Sync + use<> {
+    ) -> impl Fn(&mut Solver, &Dungeon, &mut Vec<Examined>) -> Result<(), OutOfMemory> + Sync + use<>
+    {
         let (uncaught, setup) = (Arc::clone(&self.uncaught), Setup::new(self.max_side));
-        move |solver, dungeon| {
+        move |solver, dungeon, batch| {
             let (size, minutes) = (dungeon.size(), solver.minutes(dungeon)?);
-            let mut examined =
-                Examined { size, minutes, fingerprint: None, catches: 0, case: None };
+            let catches = batch.last().map_or(0, |earlier| earlier.catches);
+            let examined =
+                batch.push_mut(Examined { size, minutes, fingerprint: None, catches, case: None });
             if size.cells() > Self::MOST_CELLS {
-                return Ok(examined);
+                return Ok(());
             }
             let case = ModelCase::new(dungeon, minutes)?;
             // With the number of cells, two sides tell the third.
             let seed = (size.rows as u64) << 32 | size.columns as u64;
             examined.fingerprint = Some(XxHash64::oneshot(seed, &case.cells));
             let mut is_needed_in_order = false;
-            for index in indices(uncaught.load(Relaxed)) {
+            for index in indices(uncaught.load(Relaxed) & !catches) {
                 if MISTAKES[index].spans_cases {
                     is_needed_in_order = true;
                 } else if MISTAKES[index].shows_on(&case, setup) {
@@ -232,7 +233,7 @@ impl Audit {
                 }
             }
             examined.case = is_needed_in_order.then(|| Box::new(case));
-            Ok(examined)
+            Ok(())
         }
     }
 
@@ -252,13 +253,8 @@ impl Audit {
         self.case_in_file += 1;
         let place = CasePlace { file: self.statistics.files - 1, case: self.case_in_file };
         self.statistics.add(place, size, minutes);
-        match fingerprint.map(|fingerprint| self.firsts.entry(fingerprint)) {
-            None => self.statistics.too_large += 1,
-            Some(Entry::Vacant(first)) => _ = first.insert(place),
-            Some(Entry::Occupied(first)) => {
-                self.statistics.duplicates.push(Duplicate { place, of: *first.get() });
-            }
-        }
+        self.statistics.too_large += u64::from(fingerprint.is_none());
+        self.fingerprints.extend(fingerprint.map(|fingerprint| (fingerprint, place)));
         if let Some(mut case) = case {
             case.earlier_sides = self.longest_sides_in_file;
             self.longest_sides_in_file = longest(case.earlier_sides, size);
@@ -276,10 +272,11 @@ impl Audit {
 
     /// Adds a whole file, on this thread.
     pub(crate) fn add_file(&mut self, cases: &[Dungeon]) -> Result<(), OutOfMemory> {
-        let (examine, mut solver) = (self.examiner(), Solver::new());
+        let (examine, mut solver, mut batch) = (self.examiner(), Solver::new(), Vec::new());
         self.start_file();
         for case in cases {
-            self.add(examine(&mut solver, case)?);
+            examine(&mut solver, case, &mut batch)?;
+            batch.drain(..).for_each(|examined| self.add(examined));
         }
         Ok(())
     }
@@ -287,6 +284,19 @@ impl Audit {
     /// What the cases so far are made of.
     pub fn statistics(&self) -> &Statistics {
         &self.statistics
+    }
+
+    /// The cases so far that repeat an earlier one, in order.
+    pub fn duplicates(&mut self) -> Vec<Duplicate> {
+        self.fingerprints.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
+        let mut duplicates = Vec::new();
+        for same in self.fingerprints.chunk_by_mut(|one, other| one.0 == other.0) {
+            same.sort_unstable();
+            duplicates
+                .extend(same[1..].iter().map(|&(_, place)| Duplicate { place, of: same[0].1 }));
+        }
+        duplicates.sort_unstable_by_key(|duplicate| duplicate.place);
+        duplicates
     }
 
     /// Every mistake, and whether the cases so far catch it.

@@ -8,15 +8,16 @@ use anyhow::ensure;
 use dungeon_core::Size;
 use dungeon_judge::internal::StoredAnswers;
 use dungeon_judge::wording::{count, grouped};
-use dungeon_stress::internal::{Audit, Bar, CasePlace, Detection, Examined, Histogram};
+use dungeon_stress::internal::{Audit, Bar, CasePlace, Detection, Duplicate, Examined, Histogram};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Status;
 use crate::args::{MaxCubeSide, Reading};
 use crate::input::{Flow, Sink, Source, Unterminated};
 use crate::output::{print, terminal};
+use crate::report::print_json;
 use crate::report::table::align;
-use crate::report::{self, versioned};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,14 +56,18 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let audit = Audit::new(args.sides.max_side);
     let examine = audit.examiner();
     let mut auditor = Auditor { audit, stored: None, shows_warnings: scan.shows_warnings };
-    scan.run(
-        &sources,
-        |solver, case, all: &mut Vec<_>| examine(solver, case).map(|it| all.push(it)),
-        &mut auditor,
-    )?;
-    let audit = auditor.audit;
-    let report = AuditReport { audit: &audit, sources: &sources };
-    print(&if args.json { report::json(&versioned(report.json()))? } else { report.statistics() })?;
+    scan.run(&sources, examine, &mut auditor)?;
+    let (duplicates, audit) = (auditor.audit.duplicates(), auditor.audit);
+    let report = AuditReport {
+        audit: &audit,
+        duplicates,
+        files: sources.iter().map(Source::name).collect(),
+    };
+    if args.json {
+        print_json(report.json())?
+    } else {
+        print(&report.statistics())?
+    }
     ensure!(
         audit.results().all(|(_, detection)| detection != Detection::NotTried),
         "no mistake was tried, because every case is too large; audit a set of smaller cases"
@@ -106,12 +111,34 @@ impl Sink<Vec<Examined>> for Auditor {
 
 struct AuditReport<'a> {
     audit: &'a Audit,
-    sources: &'a [Source],
+    duplicates: Vec<Duplicate>,
+    files: Vec<String>,
+}
+
+/// Tiny cases repeat each other by the hundred thousand, which is too many for a `Value`.
+#[derive(Serialize)]
+struct JsonAudit<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    duplicate_cases: Vec<JsonDuplicate<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonDuplicate<'a> {
+    file: &'a str,
+    case: u64,
+    of: JsonPlace<'a>,
+}
+
+#[derive(Serialize)]
+struct JsonPlace<'a> {
+    file: &'a str,
+    case: u64,
 }
 
 impl AuditReport<'_> {
     fn place(&self, place: CasePlace) -> String {
-        format!("{}, case {}", self.sources[place.file].name(), place.case)
+        format!("{}, case {}", self.files[place.file], place.case)
     }
 
     fn statistics(&self) -> String {
@@ -126,9 +153,9 @@ impl AuditReport<'_> {
             ("longest sides", format!("L {levels}, R {rows}, C {columns}")),
             ("longest file", count(all.most_cases_in_a_file, "case")),
             ("trapped", format!("{} ({share:.1}%)", grouped(all.trapped))),
-            ("duplicates", grouped(all.duplicates.len() as u64)),
+            ("duplicates", grouped(self.duplicates.len() as u64)),
         ];
-        for duplicate in all.duplicates.iter().take(NAMED_DUPLICATES) {
+        for duplicate in self.duplicates.iter().take(NAMED_DUPLICATES) {
             lines.push((
                 "",
                 format!("{} repeats {}", self.place(duplicate.place), self.place(duplicate.of)),
@@ -180,10 +207,10 @@ impl AuditReport<'_> {
         text
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> JsonAudit<'_> {
         let all = self.audit.statistics();
         let placed = |mut value: Value, place: CasePlace| {
-            value["file"] = self.sources[place.file].name().into();
+            value["file"] = self.files[place.file].as_str().into();
             value["case"] = place.case.into();
             value
         };
@@ -200,16 +227,16 @@ impl AuditReport<'_> {
             .longest_routes
             .iter()
             .map(|&(minutes, place)| placed(json!({"minutes": minutes}), place));
-        let duplicates = all
-            .duplicates
-            .iter()
-            .map(|it| placed(json!({"of": placed(json!({}), it.of)}), it.place));
-        json!({
+        let duplicates = self.duplicates.iter().map(|Duplicate { place, of }| JsonDuplicate {
+            file: &self.files[place.file],
+            case: place.case,
+            of: JsonPlace { file: &self.files[of.file], case: of.case },
+        });
+        let rest = json!({
             "files": all.files,
             "cases": all.cases,
             "trapped": all.trapped,
-            "duplicates": all.duplicates.len(),
-            "duplicate_cases": duplicates.collect::<Value>(),
+            "duplicates": self.duplicates.len(),
             "not_tried": all.too_large,
             "most_cases_in_a_file": all.most_cases_in_a_file,
             "longest_sides": all.longest_sides,
@@ -220,7 +247,8 @@ impl AuditReport<'_> {
             "cells": all.cells.by_digits(),
             "minutes": all.minutes.by_digits(),
             "mistakes": mistakes.collect::<Value>(),
-        })
+        });
+        JsonAudit { rest, duplicate_cases: duplicates.collect() }
     }
 }
 

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, prelude::*, u64x8};
 use crate::layout::{Layout, SLACK};
 use crate::memory::Buffer;
 use crate::vectors::{Machine, VECTOR, load};
-use crate::{Dungeon, OutOfMemory, Position, Size, bits};
+use crate::{Dungeon, Grid, OutOfMemory, Position, Size, bits};
 
 /// What a kernel says of a dungeon. It is never wrong, but may give up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,16 +60,39 @@ pub(super) struct View<'a> {
 impl<'a> View<'a> {
     #[inline]
     pub(super) fn new(dungeon: &'a Dungeon, machine: Machine) -> Self {
-        let (mut size, mut layout) = (dungeon.grid.size, dungeon.grid.layout);
+        Self::between(&dungeon.grid, [dungeon.start, dungeon.exit], machine)
+    }
+
+    /// The view of a grid with its ends at these bits.
+    #[inline]
+    pub(super) fn between(grid: &'a Grid, [start, exit]: [usize; 2], machine: Machine) -> Self {
+        let (mut size, mut layout) = (grid.size, grid.layout);
         debug_assert!(!layout.is_compact);
         if size.rows == 1 || layout.row == 1 {
             size = Size::new(1, size.levels, size.rows * size.columns);
             layout = Layout { row: layout.level, level: layout.level * size.rows, ..layout };
         }
-        let open = &dungeon.grid.bits[..dungeon.grid.layout.bytes(dungeon.size())];
-        let (start, exit) = (layout.position(dungeon.start), layout.position(dungeon.exit));
+        let open = &grid.bits[..grid.layout.bytes(grid.size)];
+        let (start, exit) = (layout.position(start), layout.position(exit));
         let (west, east) = if start.column < exit.column { (start, exit) } else { (exit, start) };
         Self { open, size, layout, west, east, machine }
+    }
+
+    /// Where a cell of a grid of this size lies in its view.
+    #[inline(always)]
+    pub(super) fn seen_cell(size: Size, cell: Position) -> Position {
+        let is_flat = size.rows == 1 || size.columns == 1;
+        if is_flat { Position::new(0, cell.level, cell.row + cell.column) } else { cell }
+    }
+
+    /// The inverse of [`Self::seen_cell`].
+    #[inline(always)]
+    pub(super) fn own_cell(size: Size, cell: Position) -> Position {
+        match size {
+            Size { columns: 1, .. } => Position::new(cell.row, cell.column, 0),
+            Size { rows: 1, .. } => Position::new(cell.row, 0, cell.column),
+            _ => cell,
+        }
     }
 
     /// The bytes that hold cells.

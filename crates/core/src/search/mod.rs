@@ -26,8 +26,8 @@ pub use route::Route;
 use crate::vectors::Machine;
 use crate::{Dungeon, OutOfMemory};
 use detours::DetourMarks;
-use kernel::{Conclusion, KernelResult};
-use policy::{Budgets, COMPACT, KERNELS, KernelRole, PADDED, Scratch, Survey};
+use kernel::{Conclusion, KernelResult, View};
+use policy::{Budgets, COMPACT, KERNELS, KernelRole, PADDED, SHORT_CUTS, Scratch, Survey};
 
 /// How a [`Solver`] goes about it. The answers are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,23 +93,36 @@ impl Solver {
     /// each cell, and a byte for each move.
     pub fn route(&mut self, dungeon: &Dungeon) -> Result<Option<Route>, OutOfMemory> {
         if dungeon.grid.layout.is_compact {
-            let is_trapped = self.minutes(dungeon)?.is_none();
-            return if is_trapped { Ok(None) } else { self.route(&dungeon.to_padded()?) };
+            return self
+                .minutes(dungeon)?
+                .map(|minutes| Route::by_trial(dungeon, minutes))
+                .transpose();
         }
-        // The last resort finds the minutes along with its route.
+        // A walk and the last resort find the minutes along with their routes.
         let survey = Survey::new(dungeon, self.machine, self.budgets.as_ref());
-        let kernels = PADDED.start..PADDED.end - 1;
-        let conclusion = try_kernels(&survey, kernels, self.left_out, &mut self.scratch)?;
+        let mut conclusion = try_kernels(&survey, SHORT_CUTS, self.left_out, &mut self.scratch)?;
+        if conclusion == Conclusion::GaveUp && survey.traced_nodes().is_empty() {
+            let searches = SHORT_CUTS.end..PADDED.end - 1;
+            conclusion = try_kernels(&survey, searches, self.left_out, &mut self.scratch)?;
+        }
+        let (view, budgets) = (survey.view(), survey.budgets());
+        let Scratch { bitsets, bricks, maze, .. } = &mut self.scratch;
         if conclusion == Conclusion::Trapped {
             return Ok(None);
         }
-        let (view, budgets) = (survey.view(), survey.budgets());
-        let Scratch { bitsets, bricks, .. } = &mut self.scratch;
         if let Conclusion::Found(minutes) = conclusion
             && let Some(marks) = DetourMarks::new(view, minutes, budgets.detours, bitsets)?
         {
-            return Route::descend(dungeon, view, minutes, |cell, at| marks.is_at(cell, at))
-                .map(Some);
+            let is_at = |cell, at| marks.is_at(View::seen_cell(dungeon.size(), cell), at);
+            return Route::descend(dungeon, minutes, is_at).map(Some);
+        }
+        for &nodes in survey.traced_nodes() {
+            let mut moves = Vec::new();
+            match maze.search(view, nodes, budgets.maze, &mut bitsets[0], Some(&mut moves))? {
+                Conclusion::Found(_) => return Ok(Some(Route::from_west(dungeon, moves))),
+                Conclusion::Trapped => return Ok(None),
+                Conclusion::GaveUp => {}
+            }
         }
         bricks.route(dungeon, view, budgets.bricks, bitsets)
     }

@@ -25,6 +25,8 @@ const SWEPT_BYTES: usize = 96;
 const SWEPT_SIDE: usize = 256;
 /// Up to this many bytes, the nodes of rubble are walked sooner than its bricks (critical-65).
 const WALKED_RUBBLE_BYTES: usize = 128 << 10;
+/// Up to this many, so are those of open space, for a route (judge-rooms).
+const TRACED_OPEN_BYTES: usize = 1 << 10;
 
 /// The flood of a pocket may look at one byte of the grid in so many (trapped-100)...
 const POCKET_SHARE: usize = 8;
@@ -70,6 +72,8 @@ pub(super) struct Kernel {
 /// The kernels that take the compact layout. The others take the padded one.
 pub(super) const COMPACT: Range<usize> = 0..1;
 pub(super) const PADDED: Range<usize> = COMPACT.end..KERNELS.len();
+/// The padded ones begin with the short cuts.
+pub(super) const SHORT_CUTS: Range<usize> = COMPACT.end..6;
 
 /// Every kernel, in the order in which they are tried.
 pub(super) const KERNELS: [Kernel; 10] = [
@@ -138,7 +142,7 @@ pub(super) const KERNELS: [Kernel; 10] = [
         role: KernelRole::Search,
         suits: |it| it.terrain() <= Terrain::Corridors,
         search: |it, Scratch { bitsets: [ways, ..], maze, .. }| {
-            maze.search(it.view(), Nodes::Lattice, it.budgets().maze, ways)
+            maze.search(it.view(), Nodes::Lattice, it.budgets().maze, ways, None)
         },
     },
     Kernel {
@@ -150,7 +154,7 @@ pub(super) const KERNELS: [Kernel; 10] = [
             Terrain::Open => it.bytes() <= SMALL_BYTES,
         },
         search: |it, Scratch { bitsets: [ways, ..], maze, .. }| {
-            maze.search(it.view(), Nodes::EveryCell, it.budgets().maze, ways)
+            maze.search(it.view(), Nodes::EveryCell, it.budgets().maze, ways, None)
         },
     },
     Kernel {
@@ -218,7 +222,7 @@ impl Budgets {
 pub(super) struct Scratch {
     pub(super) bitsets: Bitsets,
     corridor: CorridorSearch,
-    maze: MazeSearch,
+    pub(super) maze: MazeSearch,
     pub(super) bricks: BrickSearch,
 }
 
@@ -269,6 +273,16 @@ impl<'a> Survey<'a> {
         };
         self.bytes() <= most_bytes
             && self.view().size.sides().iter().all(|&side| side <= SWEPT_SIDE)
+    }
+
+    /// The nodes of the walks that find a route sooner than bricks would, in the order of trying.
+    pub(super) fn traced_nodes(&self) -> &'static [Nodes] {
+        match self.terrain() {
+            Terrain::LongCorridors | Terrain::Corridors => &[Nodes::Lattice, Nodes::EveryCell],
+            Terrain::Rubble if self.bytes() > WALKED_RUBBLE_BYTES => &[],
+            Terrain::Open if self.bytes() > TRACED_OPEN_BYTES => &[],
+            _ => &[Nodes::EveryCell],
+        }
     }
 
     /// A kernel takes only its own, so the others are never worked out.

@@ -47,13 +47,19 @@ impl AnswerLine {
     #[doc(hidden)]
     #[inline(always)]
     pub fn append_to(self, text: &mut Vec<u8>) {
-        let index = self.0.map_or(0, |minutes| minutes.min(255) + 1);
-        let Some((padded, len)) = LINES.get(bits::to_usize(index)) else {
+        let Some((padded, len)) = self.listed() else {
             return text.extend_from_slice(format!("{self}\n").as_bytes());
         };
         let end = text.len() + usize::from(*len);
         text.extend_from_slice(padded);
         text.truncate(end);
+    }
+
+    /// The line with its end and its length, from a table, unless the minutes are many.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn listed(self) -> Option<&'static ([u8; 31], u8)> {
+        LINES.get(bits::to_usize(self.0.map_or(0, |minutes| minutes.min(255) + 1)))
     }
 }
 

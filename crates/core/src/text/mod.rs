@@ -12,9 +12,10 @@ mod place;
 mod reader;
 mod split;
 mod symbol;
+#[cfg(any(test, feature = "testing"))]
+mod testing;
 #[cfg(test)]
 mod tests;
-mod transcript;
 mod write;
 
 use std::str::FromStr;

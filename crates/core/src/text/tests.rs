@@ -1,6 +1,6 @@
 //! The reader gives the same results by every path, and the right ones.
 
-use super::transcript::TranscriptItem;
+use super::testing::TranscriptItem;
 use super::*;
 use crate::testing::{Dice, Plain};
 use crate::vectors::InstructionSet;

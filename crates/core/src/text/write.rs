@@ -7,6 +7,7 @@ use std::{fmt, io};
 
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
+use crate::layout::Row;
 use crate::vectors::{Machine, vectorised};
 use crate::{Dungeon, OutOfMemory, Size, bits};
 
@@ -65,36 +66,33 @@ impl Dungeon {
         piece: &mut [u8],
         mut emit: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (size, layout, grid) = (self.size(), self.grid.layout, &*self.grid.bits);
-        let ends = [(self.start, b'S'), (self.exit, b'E')];
         vectorised!(Machine::default(), simd => {
+            // Copies that are made in here stay in registers.
+            let (size, layout, grid) = (self.size(), self.grid.layout, &*self.grid.bits);
+            let (ends, piece) = ([(self.start, b'S'), (self.exit, b'E')], &mut *piece);
             let mut len = if AS_LINES { write_header(size, piece) } else { 0 };
-            for level in 0..size.levels {
-                for row in 0..size.rows {
-                    let mut index = level * layout.level + row * layout.row;
-                    let row_end = index + size.columns;
-                    while index < row_end {
-                        if len + SPARE > piece.len() {
-                            emit(&piece[..len])?;
-                            len = 0;
-                        }
-                        let step = &mut piece[len..len + SPARE];
-                        let is_open = mask8x32::from_bitmask(simd, bits::field(grid, index, STEP));
-                        let cells = is_open.select(u8x32::splat(simd, b'.'), u8x32::splat(simd, b'#'));
-                        cells.store_slice(&mut step[..STEP]);
-                        // An end that lies outside this step goes to a spare byte, without a branch.
-                        for (end, letter) in ends {
-                            step[end.wrapping_sub(index).min(STEP)] = letter;
-                        }
-                        // The next step overwrites these, unless the row or the level has ended.
-                        let count = STEP.min(row_end - index);
-                        step[count..count + 2].copy_from_slice(b"\n\n");
-                        index += count;
-                        len += count;
+            for Row { mut index, is_last } in layout.rows(size) {
+                let row_end = index + size.columns;
+                while index < row_end {
+                    if len + SPARE > piece.len() {
+                        emit(&piece[..len])?;
+                        len = 0;
                     }
-                    len += usize::from(AS_LINES);
+                    let step = &mut piece[len..len + SPARE];
+                    let is_open = mask8x32::from_bitmask(simd, bits::field(grid, index, STEP));
+                    let cells = is_open.select(u8x32::splat(simd, b'.'), u8x32::splat(simd, b'#'));
+                    cells.store_slice(&mut step[..STEP]);
+                    // An end that lies outside this step goes to a spare byte, without a branch.
+                    for (end, letter) in ends {
+                        step[end.wrapping_sub(index).min(STEP)] = letter;
+                    }
+                    // The next step overwrites these, unless the row or the level has ended.
+                    let count = STEP.min(row_end - index);
+                    step[count..count + 2].copy_from_slice(b"\n\n");
+                    index += count;
+                    len += count;
                 }
-                len += usize::from(AS_LINES);
+                len += if AS_LINES { 1 + usize::from(is_last) } else { 0 };
             }
             emit(&piece[..len])
         })
@@ -113,18 +111,23 @@ impl Size {
     #[doc(hidden)]
     #[inline]
     pub fn text_len(self) -> u64 {
-        let header: u32 = self.sides().iter().map(|side| side.ilog10() + 2).sum();
+        let header = digits(self.levels) + digits(self.rows) + digits(self.columns) + 3;
         let [levels, rows, columns] = self.sides().map(|side| side as u64);
-        u64::from(header) + levels * (rows * (columns + 1) + 1)
+        header as u64 + levels * (rows * (columns + 1) + 1)
     }
 }
 
+#[inline(always)]
+fn digits(side: usize) -> usize {
+    if side < 100 { 1 + usize::from(side >= 10) } else { side.ilog10() as usize + 1 }
+}
+
 /// Returns its length. Formatting it with `write!` would double the cost of a tiny case.
-#[inline]
+#[inline(always)]
 fn write_header(size: Size, text: &mut [u8]) -> usize {
     let mut len = 0;
     for (mut side, separator) in size.sides().into_iter().zip(*b"  \n") {
-        let digits = side.ilog10() as usize + 1;
+        let digits = digits(side);
         for digit in text[len..][..digits].iter_mut().rev() {
             *digit = b'0' + bits::low_byte(side as u64 % 10);
             side /= 10;

@@ -4,7 +4,7 @@ use dungeon_core::{Grid, OutOfMemory, Size};
 
 use crate::canvas::{Canvas, OPEN, Point};
 use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
-use crate::draft::KnownAnswer;
+use crate::draft::{Draft, KnownAnswer};
 use crate::random::{Random, two_different};
 
 pub(super) const MAZE: Definition = Definition {
@@ -27,23 +27,33 @@ pub(super) const BRAID: Definition = Definition {
     )
 };
 
-/// A flag beside a direction in the trail.
-const BRANCHES: u8 = 8;
+/// For each set of directions, its members in order, a byte each. The last byte counts them. A
+/// direction is twice its axis, plus one if it leads backwards.
+static MEMBERS: [u64; 64] = {
+    let mut table = [0; 64];
+    let mut set = 1usize;
+    while set < 64 {
+        let last = set.ilog2() as u64;
+        table[set] = table[set ^ 1 << last] + (last << (8 * (set.count_ones() - 1))) + (1 << 56);
+        set += 1;
+    }
+    table
+};
 
 /// The exit is the junction farthest from the start, or in half of the cases any other.
 fn perfect(size: Size, random: &mut Random) -> Drawn {
     let mut canvas = Canvas::new(Grid::rock(size)?, [1, 1, 1], random);
-    let [start, other] = two_different(|| canvas.any_even_point(random));
-    let wanted = random.one_in(2).then_some(other);
-    let mut exit = start;
-    let mut minutes = 0;
-    dig(&mut canvas, start, random, |junction, depth| {
+    let [root, other] = two_different(|| canvas.any_even_point(random));
+    let [start, other] = [root, other].map(|end| canvas.position(end));
+    let wanted = random.one_in(2).then_some(canvas.grid.edit().index(other));
+    let (mut exit, mut minutes) = (0, 0);
+    dig(&mut canvas, root, random, |junction, depth| {
         if wanted.map_or(depth > minutes, |wanted| junction == wanted) {
-            exit = junction;
-            minutes = depth;
+            (exit, minutes) = (junction, depth);
         }
     })?;
-    Ok(canvas.finish(start, exit, KnownAnswer::Minutes(minutes)).either_way(random))
+    let ends = [start, canvas.grid.edit().position(exit)];
+    Ok(Draft { grid: canvas.grid, ends, answer: KnownAnswer::Minutes(minutes) }.either_way(random))
 }
 
 /// A perfect maze with some of its walls knocked through, each of which closes a loop.
@@ -72,65 +82,63 @@ fn junctions(canvas: &Canvas) -> usize {
     canvas.sides.iter().map(|side| side.div_ceil(2)).product()
 }
 
-/// Joins all junctions in a tree, and tells `visit` each one's minutes from `root`.
+/// Joins all junctions in a tree, and tells `visit` each one's index in the grid and its minutes
+/// from `root`.
 fn dig(
     canvas: &mut Canvas,
     root: Point,
     random: &mut Random,
-    mut visit: impl FnMut(Point, u64),
+    mut visit: impl FnMut(usize, u64),
 ) -> Result<(), OutOfMemory> {
-    let sides = canvas.sides;
-    let steps = canvas.strides().map(|stride| [stride, stride.wrapping_neg()]);
-    let steps = steps.as_flattened();
-    // The way back: a direction for each junction on it, with `BRANCHES` if others were left there.
+    // A byte for each junction says whether it is still undug. Zeros border every axis that has two
+    // junctions. Along any other, a junction looks at itself, and is dug.
+    let counts = canvas.sides.map(|side| side.div_ceil(2));
+    let (mut strides, mut len) = ([0; 3], 1);
+    for axis in (0..3).rev().filter(|&axis| counts[axis] > 1) {
+        (strides[axis], len) = (len, len * (counts[axis] + 1));
+    }
+    let margin = strides.into_iter().fold(0, usize::max);
+    let byte_of = |[x, y, z]: Point| margin + x * strides[0] + y * strides[1] + z * strides[2];
+    let mut undug = Vec::new();
+    undug.try_reserve_exact(margin + len)?;
+    undug.resize(margin + len, 0u8);
+    for first in Size::from_sides(counts).row_starts() {
+        undug[byte_of(first.coordinates())..][..counts[2]].fill(1);
+    }
+
+    let both_ways = |strides: [usize; 3]| strides.map(|stride| [stride, stride.wrapping_neg()]);
+    let (jumps, steps) = (both_ways(strides), both_ways(canvas.strides()));
+    let (jumps, steps) = (jumps.as_flattened(), steps.as_flattened());
+    // The way back: a direction for each junction on it.
     let mut trail: Vec<u8> = Vec::new();
     trail.try_reserve_exact(junctions(canvas))?;
     let first = canvas.position(root);
     let mut grid = canvas.grid.edit();
-    let mut index = grid.index(first);
-    let mut here = root;
+    let (mut index, mut here) = (grid.index(first), byte_of(root.map(|along| along / 2)));
     grid.set_open(index, OPEN);
+    undug[here] = 0;
+    // A local copy lets the compiler keep the random state in registers.
+    let mut local = random.clone();
     loop {
-        // The undug directions, a byte each, the first one lowest.
-        let mut undug = 0u64;
-        let mut count = 0;
-        for direction in 0..6 {
-            let axis = direction / 2;
-            let is_inside = [here[axis] + 2 < sides[axis], here[axis] >= 2][direction % 2];
-            // Beyond the border it looks at its own cell, which is open. That saves a branch.
-            let offset = steps[direction].wrapping_mul(2 * usize::from(is_inside));
-            let is_undug = usize::from(!grid.is_open(index.wrapping_add(offset)));
-            undug |= ((direction * is_undug) as u64) << (8 * count);
-            count += is_undug;
-        }
-        if count > 0 {
-            let direction = (undug >> (8 * random.below(count))) as u8;
-            trail.push(if count > 1 { direction | BRANCHES } else { direction });
+        let ways = (0..6).fold(0, |ways, way| ways | undug[here.wrapping_add(jumps[way])] << way);
+        if ways != 0 {
+            let members = MEMBERS[usize::from(ways % 64)];
+            let direction = (members >> (8 * local.below((members >> 56) as usize))) as u8;
+            let step = steps[usize::from(direction)];
+            here = here.wrapping_add(jumps[usize::from(direction)]);
+            undug[here] = 0;
+            trail.push(direction);
             for _ in 0..2 {
-                index = index.wrapping_add(steps[usize::from(direction)]);
+                index = index.wrapping_add(step);
                 grid.set_open(index, OPEN);
             }
-            here = next_junction(here, direction);
-            visit(here, 2 * trail.len() as u64);
-            continue;
-        }
-        loop {
-            let Some(entry) = trail.pop() else { return Ok(()) };
-            let back = (entry & !BRANCHES) ^ 1;
-            index = index.wrapping_add(steps[usize::from(back)].wrapping_mul(2));
-            here = next_junction(here, back);
-            if entry & BRANCHES != 0 {
-                break;
-            }
+            visit(index, 2 * trail.len() as u64);
+        } else if let Some(direction) = trail.pop() {
+            index = index.wrapping_sub(steps[usize::from(direction)].wrapping_mul(2));
+            here = here.wrapping_sub(jumps[usize::from(direction)]);
+        } else {
+            *random = local;
+            return Ok(());
         }
     }
-}
-
-/// A direction is twice its axis, plus one if it leads backwards.
-#[inline]
-fn next_junction([x, y, z]: Point, direction: u8) -> Point {
-    const MOVES: [[isize; 3]; 6] =
-        [[2, 0, 0], [-2, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 2], [0, 0, -2]];
-    let by = MOVES[usize::from(direction)];
-    [x.wrapping_add_signed(by[0]), y.wrapping_add_signed(by[1]), z.wrapping_add_signed(by[2])]
 }

@@ -174,6 +174,7 @@ impl<R: BufRead> Check<R> {
     }
 
     /// Compares both files with the next answer, which is `None` after the last case.
+    #[inline(always)]
     fn grade(&mut self, right: Option<AnswerLine>) -> Result<Option<Mismatch>, CheckError> {
         if let Some((file, stated)) = &mut self.stated {
             let mismatch = stated.grade(right).map_err(|it| CheckError::Read(file.clone(), it))?;

@@ -93,17 +93,25 @@ impl<R: BufRead> Grader<R> {
     }
 
     /// Grades the next case, or with `None` the end of the output.
+    #[inline(always)]
     pub(super) fn grade(&mut self, expected: Option<AnswerLine>) -> io::Result<Option<Mismatch>> {
         self.case += 1;
         self.expected = expected;
-        self.right_line.clear();
-        if let Some(answer) = expected {
-            answer.append_to(&mut self.right_line);
-            if self.claims.is_empty() && self.output.skip_if_next(&self.right_line)? {
-                self.uses_judges_words[kind(answer)] = true;
-                return Ok(None);
-            }
+        if let Some(answer) = expected
+            && let Some((line, len)) = answer.listed()
+            && self.claims.is_empty()
+            && self.output.skip_if_next(&line[..usize::from(*len)])?
+        {
+            self.uses_judges_words[kind(answer)] = true;
+            return Ok(None);
         }
+        self.grade_slowly(expected)
+    }
+
+    #[inline(never)]
+    fn grade_slowly(&mut self, expected: Option<AnswerLine>) -> io::Result<Option<Mismatch>> {
+        self.right_line.clear();
+        expected.inspect(|answer| answer.append_to(&mut self.right_line));
         let mut blank_line = None;
         let mut stray_bytes = 0;
         while self.claims.is_empty() && self.output.read(&mut self.line)? {

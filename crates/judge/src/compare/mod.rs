@@ -95,6 +95,7 @@ impl<R: BufRead> Checker<R> {
     }
 
     /// Compares the next case, even after a wrong one. `None` expects the end of the output.
+    #[inline(always)]
     pub(crate) fn grade(&mut self, expected: Option<AnswerLine>) -> io::Result<Option<Mismatch>> {
         let mismatch = self.grader.grade(expected)?;
         if let Some(mismatch) = &mismatch {

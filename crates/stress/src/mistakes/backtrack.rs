@@ -1,10 +1,12 @@
 //! A solver that tries every route. Its answers are right, but its time is exponential.
 
-use super::model::{Breakdown, Model, ModelCase, Printed, Setup, after, within};
+use dungeon_core::{Position, Size};
 
-/// The bytes that mark an open cell on the route, and one that has been on a route before.
-const ON_ROUTE: u8 = b'*';
-const TRIED: u8 = b',';
+use super::model::{Array, Breakdown, Model, ModelCase, Printed, Setup};
+
+/// The flags of a cell: whether the route may enter it, and whether it has been on a route before.
+const FREE: u8 = 1;
+const TRIED: u8 = 2;
 
 pub(super) struct Backtrack {
     setup: Setup,
@@ -16,41 +18,41 @@ impl Backtrack {
     pub(super) fn new(setup: Setup) -> Self {
         Self { setup, allowance: setup.step_limit }
     }
-
-    /// A bit for each move to try from a cell. The exit ends a route, so it is not entered.
-    fn moves_from(&self, index: usize, cells: &[u8], case: &ModelCase) -> u8 {
-        let here = case.size.position(index);
-        let mut moves = 0;
-        for (nth, &step) in self.setup.moves.iter().enumerate() {
-            if let Some(next) = within(case.size, after(here, step)) {
-                moves |= u8::from(matches!(cells[case.size.index(next)], b'.' | TRIED)) << nth;
-            }
-        }
-        moves
-    }
 }
 
 impl Model for Backtrack {
     fn answer(&mut self, case: &ModelCase) -> Result<Printed, Breakdown> {
-        let [_, rows, columns] = case.size.sides().map(|side| side as isize);
+        // A border spares the checks of bounds. The exit ends a route, so it is not entered.
+        let mut array = Array::new(Size::from_sides(case.size.sides().map(|side| side + 2)));
+        let inside = |at: Position| Position::new(at.level + 1, at.row + 1, at.column);
+        for (first, cells) in case.size.row_starts().zip(case.cells.chunks(case.size.columns)) {
+            for (flags, &cell) in array.row(inside(first))[1..].iter_mut().zip(cells) {
+                *flags = if cell == b'.' { FREE } else { 0 };
+            }
+        }
+        let Array { size, bytes: mut cells } = array;
+        let [_, rows, columns] = size.sides().map(|side| side as isize);
         let offsets =
             self.setup.moves.map(|[level, row, column]| (level * rows + row) * columns + column);
-        let mut cells = case.cells.clone();
+        let moves_from = |here: usize, cells: &[u8]| {
+            (0..6).fold(0, |moves, nth| {
+                moves | (cells[here.wrapping_add_signed(offsets[nth])] & FREE) << nth
+            })
+        };
         let offset_of_first = |moves: u8| offsets[moves.trailing_zeros() as usize];
-        let mut here = case.size.index(case.start);
-        let mut moves = self.moves_from(here, &cells, case);
+        let mut here = size.index(inside(case.start)) + 1;
+        let mut moves = moves_from(here, &cells);
         // For each cell before `here`, the moves that are left. The first of them was taken.
         let mut route = Vec::new();
         loop {
             if moves != 0 {
                 route.push(moves);
                 here = here.wrapping_add_signed(offset_of_first(moves));
-                if std::mem::replace(&mut cells[here], ON_ROUTE) == TRIED {
-                    self.allowance = self.allowance.checked_sub(1).ok_or(Breakdown::Explosion)?;
-                }
-                moves = self.moves_from(here, &cells, case);
+                let again = u32::from(std::mem::take(&mut cells[here]) & TRIED != 0);
+                self.allowance = self.allowance.checked_sub(again).ok_or(Breakdown::Explosion)?;
+                moves = moves_from(here, &cells);
             } else if let Some(before) = route.pop() {
-                cells[here] = TRIED;
+                cells[here] = FREE | TRIED;
                 here = here.wrapping_add_signed(-offset_of_first(before));
                 moves = before & (before - 1);
             } else {

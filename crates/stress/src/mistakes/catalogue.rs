@@ -11,14 +11,10 @@ use super::Cause::{self, Output, OwnModel, Search};
 use super::Mistake;
 use super::backtrack::Backtrack;
 use super::bfs::{Behaviour, Queue, UNBOUNDED_REACH};
-use super::model::{ModelCase, Printed, Step, after, within};
+use super::model::{ModelCase, Printed, Setup, Step, after, within};
 use super::stale_grid::StaleGrid;
 use crate::edits::cube;
 use crate::shapes::{greedy_trap, labyrinth};
-
-/// A search that marks on leaving the queue has an entry for each shortest route to each cell. With
-/// so few cells those are far fewer than any model's limit on its steps.
-const MOST_CELLS_WITHOUT_EXPLOSION: usize = 24;
 
 /// Every known mistake.
 #[rustfmt::skip]
@@ -48,7 +44,7 @@ pub(crate) const MISTAKES: &[Mistake] = &[
         .spans_cases(),
     mistake("mark-on-pop", "cells are marked on leaving the queue, so it explodes",
         Search(|bfs| bfs.marks_on_push = false))
-        .only_if(|case, _| case.cells.len() > MOST_CELLS_WITHOUT_EXPLOSION)
+        .only_if(may_have_many_routes)
         .needs_side(7),
     mistake("backtrack", "backtracking tries every route, which takes exponential time",
         OwnModel(|setup| Box::new(Backtrack::new(setup))))
@@ -56,21 +52,21 @@ pub(crate) const MISTAKES: &[Mistake] = &[
         .spans_cases(),
     mistake("short-queue", "the queue has room for only half the cells",
         Search(|bfs| bfs.queue_length = bfs.max_side.pow(3) / 2))
-        .only_if(|case, max_side| has_open_cells_over(case, max_side.pow(3) / 2)),
+        .only_if(|case, setup| has_open_cells_over(case, setup.max_side.pow(3) / 2)),
     mistake("short-ring", "a circular queue has room for only one level",
         Search(|bfs| bfs.ring_length = bfs.max_side.pow(2)))
-        .only_if(|case, max_side| is_escaped(case, 0) && has_open_cells_over(case, max_side.pow(2))),
+        .only_if(|case, setup| is_escaped(case, setup) && has_open_cells_over(case, setup.max_side.pow(2))),
     mistake("short-levels", "the arrays are one level too short",
         Search(|bfs| bfs.declared.levels = bfs.max_side - 1))
-        .only_if(|case, max_side| case.size.levels >= max_side)
+        .only_if(|case, setup| case.size.levels >= setup.max_side)
         .observed(),
     mistake("short-rows", "the arrays are one row too short",
         Search(|bfs| bfs.declared.rows = bfs.max_side - 1))
-        .only_if(|case, max_side| case.size.rows >= max_side)
+        .only_if(|case, setup| case.size.rows >= setup.max_side)
         .observed(),
     mistake("short-columns", "the arrays are one column too short",
         Search(|bfs| bfs.declared.columns = bfs.max_side - 1))
-        .only_if(|case, max_side| case.size.columns >= max_side)
+        .only_if(|case, setup| case.size.columns >= setup.max_side)
         .observed(),
     mistake("swapped-levels-rows", "the header is read as R L C",
         Search(|bfs| bfs.header = |[levels, rows, columns]| [rows, levels, columns]))
@@ -191,13 +187,22 @@ impl Mistake {
         Self { needs_side, ..self }
     }
 
-    const fn only_if(self, can_show: fn(&ModelCase, usize) -> bool) -> Self {
+    const fn only_if(self, can_show: fn(&ModelCase, Setup) -> bool) -> Self {
         Self { can_show, ..self }
     }
 }
 
-fn is_escaped(case: &ModelCase, _max_side: usize) -> bool {
+fn is_escaped(case: &ModelCase, _: Setup) -> bool {
     case.minutes.is_some()
+}
+
+/// A search that marks on leaving the queue has an entry for each shortest route to each cell. Those
+/// of up to m minutes are fewer than 2·5^m, since none turns back. Those among n open cells are at
+/// most 2·3^(n/3), which is reached if three cells lie at each distance.
+fn may_have_many_routes(case: &ModelCase, setup: Setup) -> bool {
+    let half = setup.step_limit / 2;
+    case.minutes.is_none_or(|minutes| minutes > half.ilog(5).into())
+        && has_open_cells_over(case, 3 * half.ilog(3) as usize)
 }
 
 fn has_open_cells_over(case: &ModelCase, most: usize) -> bool {

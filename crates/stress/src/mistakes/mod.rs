@@ -30,8 +30,8 @@ pub struct Mistake {
     /// With a lower limit on the sides, the suite has no room to show it.
     pub(crate) needs_side: usize,
     cause: Cause,
-    /// False where the model is sure to be right, given the solver's longest side. It saves time.
-    can_show: fn(&ModelCase, usize) -> bool,
+    /// False where the model is sure to be right, for a solver with this setup. It saves time.
+    can_show: fn(&ModelCase, Setup) -> bool,
     /// Makes a case within the longest side that every solver with this mistake gets wrong, where
     /// a milder mistake would match the model on the usual cases.
     witness: fn(usize) -> Option<Dungeon>,
@@ -75,13 +75,13 @@ impl Mistake {
             Cause::Output(print) => Box::new(print),
             Cause::OwnModel(new) => new(setup),
         };
-        MistakenSolver { model, can_show: self.can_show, max_side: setup.max_side }
+        MistakenSolver { model, can_show: self.can_show, setup }
     }
 
     /// Whether a solver with this mistake fails on a file of just this case.
     pub(crate) fn shows_on(&self, case: &ModelCase, setup: Setup) -> bool {
         match self.cause {
-            _ if !(self.can_show)(case, setup.max_side) => false,
+            _ if !(self.can_show)(case, setup) => false,
             Cause::Output(print) => print(case) != Printed::Answer(case.minutes),
             _ => !self.start(setup).is_right_on(case),
         }
@@ -119,8 +119,8 @@ impl Mistake {
 
 pub(crate) struct MistakenSolver {
     model: Box<dyn Model>,
-    can_show: fn(&ModelCase, usize) -> bool,
-    max_side: usize,
+    can_show: fn(&ModelCase, Setup) -> bool,
+    setup: Setup,
 }
 
 impl MistakenSolver {
@@ -130,7 +130,7 @@ impl MistakenSolver {
     }
 
     fn answer(&mut self, case: &ModelCase) -> Result<Printed, Breakdown> {
-        if (self.can_show)(case, self.max_side) {
+        if (self.can_show)(case, self.setup) {
             return self.model.answer(case);
         }
         self.model.pass_over(case);

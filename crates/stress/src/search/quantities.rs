@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use dungeon_core::{Dungeon, Size};
+use dungeon_core::{Dungeon, Size, Solver};
 use dungeon_generate::{Error, Family, Sizes};
 
 use crate::bounds::Bounds;
@@ -208,12 +208,13 @@ impl Fronts {
     pub(crate) fn of(case: &Dungeon) -> Self {
         let mut fronts = Self { reached: 0, widest: 0 };
         let (mut distance, mut width) = (0, 0);
-        let flooded = case.grid().flood(&[case.start()], |_, minutes| {
-            width = if minutes == distance { width + 1 } else { 1 };
-            distance = minutes;
-            fronts.reached += 1;
-            fronts.widest = fronts.widest.max(width);
-        });
+        let flooded =
+            Solver::new().flood(case.grid(), &[case.start()], &Solver::EVERYWHERE, |_, minutes| {
+                width = if minutes == distance { width + 1 } else { 1 };
+                distance = minutes;
+                fronts.reached += 1;
+                fronts.widest = fronts.widest.max(width);
+            });
         flooded.expect("the start is open, and there is memory for a copy of a case");
         fronts
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use dungeon_core::Dungeon;
+use dungeon_core::{Dungeon, Solver};
 use dungeon_generate::Sizes;
 use dungeon_generate::internal::Random;
 use dungeon_judge::internal::{Cases, case_text};
@@ -184,8 +184,10 @@ fn reading_is_told_from_searching_where_walls_save_time() {
             benchmark(options(Mode::SolversOnly { has_control: false }), move |_, cases| {
                 let mut reached = 0.0;
                 for case in cases.iter().filter(|case| cells(case) > 2) {
-                    case.grid()
-                        .flood(&[case.start()], |_, minutes| reached += f64::from(minutes > 0))
+                    Solver::new()
+                        .flood(case.grid(), &[case.start()], &Solver::EVERYWHERE, |_, minutes| {
+                            reached += f64::from(minutes > 0)
+                        })
                         .unwrap();
                 }
                 solver(cases, reached)

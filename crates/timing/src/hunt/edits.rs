@@ -1,6 +1,6 @@
 //! Random changes to a case that keep it valid, and its sides within the longest that it has.
 
-use dungeon_core::{Dungeon, Position, Size};
+use dungeon_core::{Dungeon, Position, Size, Solver};
 use dungeon_generate::internal::Random;
 use dungeon_stress::internal::shapes::{build, ends, moved, walled_in, with_axes, with_ends};
 
@@ -45,9 +45,10 @@ pub(super) fn with_far_ends(case: &Dungeon) -> Option<Dungeon> {
 }
 
 fn farthest(case: &Dungeon, from: Position) -> Option<Position> {
-    let mut last = from;
-    case.grid().flood(&[from], |cell, _| last = cell).ok()?;
-    Some(last)
+    let mut last = (0, from);
+    let visit = |cell, minutes| last = last.max((minutes, cell));
+    Solver::new().flood(case.grid(), &[from], &Solver::EVERYWHERE, visit).ok()?;
+    Some(last.1)
 }
 
 fn any_cell(size: Size, random: &mut Random) -> Position {

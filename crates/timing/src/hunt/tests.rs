@@ -24,7 +24,9 @@ fn costing(seconds: fn(&Dungeon) -> f64) -> Hunt {
 
 fn reached(case: &Dungeon) -> f64 {
     let mut count = 0.0;
-    case.grid().flood(&[case.start()], |_, _| count += 1.0).unwrap();
+    Solver::new()
+        .flood(case.grid(), &[case.start()], &Solver::EVERYWHERE, |_, _| count += 1.0)
+        .unwrap();
     count
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::io::{BufReader, BufWriter, Seek, Write};
+use std::io::{BufReader, BufWriter, Seek};
 
 use anyhow::{Context, Result};
 use dungeon_judge::Verdict;
@@ -13,8 +13,7 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 use tempfile::SpooledTempFile;
 
-use crate::output::{Output, is_closed_pipe};
-use crate::report::versioned;
+use crate::report::print_json;
 
 /// A longer list goes to a temporary file.
 const MOST_HELD_BYTES: usize = 1 << 20;
@@ -64,11 +63,11 @@ impl BadCases {
         serde_json::to_writer(self.0.get_mut(), &item).context(CANNOT_KEEP)
     }
 
-    /// Prints the whole report. A closed pipe is no error, since the status must tell of a finding.
+    /// Prints the whole report.
     pub(super) fn print_in(mut self, report: &CheckReport) -> Result<()> {
         self.0.get_mut().rewind().context(CANNOT_KEEP)?;
         let stray = report.difference.as_ref().and_then(|difference| difference.stray.as_ref());
-        let whole = versioned(JsonCheck {
+        print_json(JsonCheck {
             verdict: report.verdict(),
             cases: report.cases,
             right: report.right(),
@@ -79,14 +78,7 @@ impl BadCases {
             surplus: report.surplus.as_deref().map(line),
             stray_text: stray.map(|stray| line(&stray.text)),
             bad_cases: self,
-        });
-        let print = || {
-            let mut output = Output::stdout();
-            serde_json::to_writer_pretty(&mut output, &whole).map_err(std::io::Error::from)?;
-            writeln!(output)?;
-            Ok(output.finish()?)
-        };
-        print().or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+        })
     }
 }
 

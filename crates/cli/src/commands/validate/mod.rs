@@ -17,8 +17,8 @@ use testlib::TestlibFlags;
 use crate::Status;
 use crate::args::{FileBounds, Protocol, Reading};
 use crate::input::Source;
-use crate::output::{print, terminal};
-use crate::report::{json, versioned};
+use crate::output::terminal;
+use crate::report::print_json;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,8 +85,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let mut validator = Validator::new(args.bounds.with_side(usize::MAX));
     let counts_cells = validator.bounds.limits_a_file();
     let task = |_: &mut _, case: &Dungeon, sound: &mut SoundCases| {
-        sound.cells.extend(counts_cells.then(|| case.size().cells()));
-        sound.kept.extend(keeps_cases.then(|| case.try_clone()).transpose()?);
+        if counts_cells {
+            sound.cells.push(case.size().cells());
+        }
+        if keeps_cases {
+            sound.kept.push(case.try_clone()?);
+        }
         Ok(())
     };
     scan.run(&sources, task, &mut validator)?;
@@ -98,7 +102,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     }
     let valid = files.iter().all(|file| file.valid);
     if args.json {
-        print(&json(&versioned(JsonValidate { valid, files: &files }))?)?;
+        print_json(JsonValidate { valid, files: &files })?;
     }
     if valid {
         args.testlib.write(&kept, &sources)?;

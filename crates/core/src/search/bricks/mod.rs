@@ -16,6 +16,7 @@
 
 mod bands;
 mod cut;
+mod flood;
 mod moves;
 mod queue;
 mod shape;
@@ -91,8 +92,8 @@ impl BrickSearch {
         let release = |buffers: [&mut Buffer; 2]| is_long.then(|| buffers.map(std::mem::take));
         release([open, east]);
         // A neighbour of a cell on the route is a minute nearer or farther, so its mark tells.
-        let route = Route::descend(dungeon, view, minutes, |cell, at| {
-            let bit = shape.bit(cell);
+        let route = Route::descend(dungeon, minutes, |cell, at| {
+            let bit = shape.bit(View::seen_cell(dungeon.size(), cell));
             bits::get(west, bit) && bits::get(&self.marks, bit) == (at & 2 != 0)
         });
         release([west, &mut self.marks]);
@@ -106,23 +107,32 @@ impl BrickSearch {
         [open, east, west]: &mut Bitsets,
         is_marking: bool,
     ) -> Result<Option<u64>, OutOfMemory> {
-        let shape = Shape::of(view, budget.memory)?;
-        self.moves.take_if(|moves| moves.shape != shape);
-        let moves = &*self.moves.get_or_insert_with(|| Moves::new(shape));
-        let bytes = shape.bitset_len() * size_of::<Brick>();
-        open.reuse(bytes)?;
-        west.reset(bytes)?;
-        east.reset(bytes)?;
-        self.marks.reset(if is_marking { bytes } else { 0 })?;
-        cut::cut(view, &shape, budget.cut_part, cast_slice_mut(open));
+        let moves = cut_up(view, budget, open, &mut self.moves)?;
+        west.reset(open.len())?;
+        east.reset(open.len())?;
+        self.marks.reset(if is_marking { open.len() } else { 0 })?;
         let [west_lists, east_lists] = &mut self.lists;
         let sides = [
-            Side::new(moves, view.west, cast_slice_mut(west), west_lists)?,
-            Side::new(moves, view.east, cast_slice_mut(east), east_lists)?,
+            Side::new(moves, &[view.west], cast_slice_mut(west), west_lists)?,
+            Side::new(moves, &[view.east], cast_slice_mut(east), east_lists)?,
         ];
         let marks = is_marking.then(|| cast_slice_mut(&mut self.marks));
         meet(sides, cast_slice(open), marks, view.machine, budget)
     }
+}
+
+/// Fills `open` with the bricks of a grid, and gives the moves among them.
+fn cut_up<'a>(
+    view: &View<'_>,
+    budget: BrickBudget,
+    open: &mut Buffer,
+    moves: &'a mut Option<Moves>,
+) -> Result<&'a Moves, OutOfMemory> {
+    let shape = Shape::of(view, budget.memory)?;
+    open.reuse(shape.bitset_len() * size_of::<Brick>())?;
+    cut::cut(view, &shape, budget.cut_part, cast_slice_mut(open));
+    moves.take_if(|moves| moves.shape != shape);
+    Ok(moves.get_or_insert_with(|| Moves::new(shape)))
 }
 
 fn meet(

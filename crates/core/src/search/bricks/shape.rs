@@ -159,6 +159,21 @@ impl Shape {
         ((level + row + column) % 2, bit)
     }
 
+    /// The inverse of [`Self::locate`].
+    #[inline]
+    pub(super) fn position(&self, colour: usize, bit: usize) -> Position {
+        let Self { rows, columns, levels, .. } = self;
+        let (brick, in_slice) = (bit / BRICK_BITS, bit & (self.slice_bits() - 1));
+        let level = brick / levels.stride * levels.extent + (in_slice >> columns.extent.ilog2());
+        let line = brick % levels.stride;
+        let column = line / columns.stride * columns.extent + (in_slice & (columns.extent - 1));
+        let pair = (bit % BRICK_BITS) >> self.slice_bits().ilog2();
+        let row = line % columns.stride * rows.extent + 2 * pair + (level + column + colour) % 2;
+        let mut cell = [0; 3];
+        (cell[self.axes[0]], cell[self.axes[1]], cell[self.axes[2]]) = (level, row, column);
+        Position::from_coordinates(cell)
+    }
+
     /// The bits of a word whose cell of this colour lies in the first row of its pair.
     pub(super) fn first_rows(&self, colour: usize) -> u64 {
         let width = self.columns.extent;

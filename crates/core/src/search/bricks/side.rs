@@ -51,18 +51,20 @@ pub(super) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    /// The bitset `reached` must be empty.
+    /// The bitset `reached` must be empty. Only a flood has several ends, which have one colour.
     pub(super) fn new(
         moves: &'a Moves,
-        end: Position,
+        ends: &[Position],
         reached: &'a mut [Brick],
         lists: &'a mut Lists,
     ) -> Result<Self, OutOfMemory> {
-        bits::set(bytemuck::cast_slice_mut(reached), moves.shape.bit(end));
-        let (colour, cell) = moves.shape.locate(end);
         lists.next.clear();
-        lists.next.extend(&moves.bricks_around(colour, cell))?;
-        Ok(Self { moves, end, reached, lists, began: 0, minutes: 0, work: 0, width: 1 })
+        for &end in ends {
+            bits::set(bytemuck::cast_slice_mut(reached), moves.shape.bit(end));
+            let (colour, cell) = moves.shape.locate(end);
+            lists.next.extend(&moves.bricks_around(colour, cell))?;
+        }
+        Ok(Self { moves, end: ends[0], reached, lists, began: 0, minutes: 0, work: 0, width: 1 })
     }
 
     pub(super) fn radius(&self) -> u64 {
@@ -107,6 +109,22 @@ impl<'a> Side<'a> {
         }
     }
 
+    /// Calls `visit` with the minutes, the colour, the word among those of that colour and its cells,
+    /// for all that the last round has gained. No cell comes twice, and the nearest come first.
+    #[inline(always)]
+    pub(super) fn each_new_word(&self, mut visit: impl FnMut(u64, usize, usize, u64)) {
+        for minute in 0..self.minutes {
+            let colour = self.colour(minute);
+            let bricks = self.moves.shape.bricks(colour);
+            self.each_gain(minute, |word, cells| {
+                // The last brick stands in for the cells that a queue has met before.
+                if cells != 0 && word / 4 != bricks.end - 1 {
+                    visit(self.began + 1 + minute as u64, colour, word - 4 * bricks.start, cells);
+                }
+            });
+        }
+    }
+
     /// The colour that gains cells in a minute of this round.
     #[inline(always)]
     fn colour(&self, minute: usize) -> usize {
@@ -120,7 +138,9 @@ impl<'a> Side<'a> {
         self.lists.bands.gains(minute).for_each(|(brick, gained)| {
             (0..4).for_each(|word| visit(first + 4 * brick + word, gained[word]));
         });
-        self.lists.queue.front(minute).for_each(|cell| visit(first + cell / 64, 1 << (cell % 64)));
+        // A queue begins with a copy of what the bricks gained in the first minute.
+        let cells = self.lists.queue.front(minute).filter(|_| minute > 0);
+        cells.for_each(|cell| visit(first + cell / 64, 1 << (cell % 64)));
     }
 
     /// Runs a round. Its first minute, by bricks, shows whether they hold enough of the front.

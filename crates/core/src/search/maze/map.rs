@@ -12,13 +12,13 @@ use crate::search::kernel::View;
 use crate::vectors::VECTOR;
 use crate::{OutOfMemory, Position, Size, bits};
 
-/// Where the nodes are in the dungeon and in the map. Bits 0 to 5 of a node's byte are west, east,
-/// north, south, up and down.
+/// Where the nodes are in the dungeon and in the map. Bits 0 to 5 of a node's byte are north, south,
+/// west, east, up and down, as in [`Move::ALL`](crate::Move::ALL).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Map {
     /// The first node, if they form a lattice.
     pub(super) lattice: Option<Position>,
-    /// From a node to the next by columns, by rows and by levels.
+    /// From a node to the next by rows, by columns and by levels.
     pub(super) steps: [usize; 3],
     /// The bytes that drawing it needs.
     pub(super) len: usize,
@@ -37,7 +37,7 @@ impl Map {
             }
             levels = levels.div_ceil(2);
         }
-        Self { lattice, steps: [1, row, level], len: levels * level + 8 * VECTOR }
+        Self { lattice, steps: [row, 1, level], len: levels * level + 8 * VECTOR }
     }
 
     /// The moves from a node to the next.
@@ -50,7 +50,7 @@ impl Map {
     #[inline(always)]
     pub(super) fn index(&self, cell: Position) -> Option<usize> {
         let Position { level, row, column } = cell;
-        let [_, row_step, level_step] = self.steps;
+        let [row_step, _, level_step] = self.steps;
         match self.lattice {
             None => Some(level * level_step + row * row_step + column),
             Some(first) => (first == Position::new(level % 2, row % 2, column % 2))
@@ -84,7 +84,7 @@ impl Map {
         for level in (first.level..levels).step_by(levels_at_once) {
             for row in (first.row..rows).step_by(rows_at_once) {
                 let from = level * view.level_step() + row * view.row_step();
-                let to = level / 2 * self.steps[2] + row / 2 * self.steps[1];
+                let to = level / 2 * self.steps[2] + row / 2 * self.steps[0];
                 for at in (0..bytes).step_by(VECTOR) {
                     let [even, odd] = pairs_of_ways::<S, 2>(simd, view, from + at);
                     let bytes = to_bytes(if first.column == 0 { even } else { odd });
@@ -172,7 +172,7 @@ fn pairs_of_ways<S: Simd, const STRIDE: u32>(
         }
     }
     let [x, y, z] = [zip(ways[0], 1), zip(ways[1], 1), zip(ways[2], 1)];
-    [[x[0], y[0], z[0]], [x[1], y[1], z[1]]]
+    [[y[0], x[0], z[0]], [y[1], x[1], z[1]]]
 }
 
 /// Joins the three pairs of bits of each node into a byte. A byte of the axes holds four nodes.

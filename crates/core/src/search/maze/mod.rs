@@ -7,7 +7,7 @@ mod map;
 mod walk;
 
 use map::{Map, first_node};
-use walk::{Entry, MARKS, MOST_NODES, Onward, Walk, first_entry};
+use walk::{Entry, MARKS, MOST_NODES, Onward, Walk, first_entry, way_back};
 
 use super::kernel::{Conclusion, KernelResult, View};
 use crate::memory::{Buffer, lengthen};
@@ -40,12 +40,16 @@ pub(super) struct MazeSearch {
 }
 
 impl MazeSearch {
+    /// If it is given a list, it walks from the eastern end alone, and lists the moves that lead back
+    /// to there from the western. Both ends must be nodes for that.
+    #[inline]
     pub(super) fn search(
         &mut self,
         view: &View<'_>,
         nodes: Nodes,
         budget: MazeBudget,
         ways: &mut Buffer,
+        route: Option<&mut Vec<Move>>,
     ) -> KernelResult {
         let lattice = match nodes {
             Nodes::EveryCell => None,
@@ -64,9 +68,20 @@ impl MazeSearch {
         self.onward.take_if(|onward| onward.steps != map.steps);
         let onward = self.onward.get_or_insert_with(|| Onward::new(map.steps));
 
-        // An end between two nodes first moves to them.
         let (queue, mut len, mut first_moves) = (&mut self.queue, 0, 0);
         lengthen(queue, 2 * Move::ALL.len())?;
+        if let Some(moves) = route {
+            let (Some(west), Some(east)) = (map.index(view.west), map.index(view.east)) else {
+                return Ok(Conclusion::GaveUp);
+            };
+            (queue[0], ways[west]) = (first_entry(east, MARKS[0]), MARKS[1]);
+            let walk = Walk { ways, onward, queue, len: 1, budget };
+            return match vectorised!(view.machine, simd => walk.meet::<_, true>(simd, &map))? {
+                Conclusion::Found(twice) => trace_back(&map, ways, west, twice.div_ceil(2), moves),
+                other => Ok(other),
+            };
+        }
+        // An end between two nodes first moves to them.
         for (end, mark) in [view.west, view.east].into_iter().zip(MARKS) {
             let mut push = |node| {
                 queue[len] = first_entry(node, mark);
@@ -82,11 +97,31 @@ impl MazeSearch {
             }
         }
         let walk = Walk { ways, onward, queue, len, budget };
-        Ok(match vectorised!(view.machine, simd => walk.meet(simd, &map))? {
+        Ok(match vectorised!(view.machine, simd => walk.meet::<_, false>(simd, &map))? {
             Conclusion::Found(steps) => {
                 Conclusion::Found(first_moves + map.stride() as u64 * steps)
             }
             other => other,
         })
     }
+}
+
+/// Lists the moves of so many steps from a node, each by the way that the walk has left there.
+fn trace_back(
+    map: &Map,
+    ways: &[u8],
+    mut node: usize,
+    steps: u64,
+    moves: &mut Vec<Move>,
+) -> KernelResult {
+    let offsets = map.steps.map(|step| [step.wrapping_neg(), step]);
+    let minutes = bits::to_usize(steps) * map.stride();
+    moves.try_reserve_exact(minutes)?;
+    moves.resize(minutes, Move::North);
+    for step in moves.chunks_exact_mut(map.stride()) {
+        let way = way_back(ways[node]);
+        (step[0], step[map.stride() - 1]) = (Move::ALL[way], Move::ALL[way]);
+        node = node.wrapping_add(offsets.as_flattened()[way]);
+    }
+    Ok(Conclusion::Found(minutes as u64))
 }

@@ -8,7 +8,12 @@
 //! does not turn on to an earlier axis if it could have taken that way one cell before. No distance
 //! is lost by that. Of the moves by which shortest routes enter a cell, take one on the latest axis.
 //! If it were refused, it could be swapped with the move before it, which is on a later axis still.
+//!
+//! For a route, only one side walks, and each node keeps the way by which it was first entered. The
+//! queue takes the ways of a node in order, so those lead back along the first of the shortest routes.
+//! That one never takes a turn that it could have taken earlier, so it is not pruned.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
@@ -52,6 +57,13 @@ fn entry(node: usize, byte: u8) -> Entry {
 /// The entry with which a side begins.
 pub(super) fn first_entry(node: usize, mark: u8) -> Entry {
     entry(node, !mark)
+}
+
+/// The way back from a node that a tracing walk has visited: the last of those that its entry
+/// could not take. Any others lie along earlier axes.
+#[inline(always)]
+pub(super) fn way_back(byte: u8) -> usize {
+    (!byte & WAYS).ilog2() as usize
 }
 
 /// A row for each set of ways, with a lane for each way in it.
@@ -102,24 +114,30 @@ pub(super) struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// The fewest steps from an entry of one side to an entry of the other.
+    /// The fewest steps from an entry of one side to an entry of the other. With `TRACES`, the second
+    /// side has only a mark, and the steps count twice.
     #[inline(always)]
-    pub(super) fn meet<S: Simd>(self, simd: S, map: &Map) -> KernelResult {
+    pub(super) fn meet<S: Simd, const TRACES: bool>(self, simd: S, map: &Map) -> KernelResult {
         // Two steps on a lattice cannot be swapped: a wall may stand between two open nodes.
         match map.lattice {
-            None => self.run::<S, true, false>(simd),
-            Some(_) if map.len <= self.budget.cached => self.run::<S, false, false>(simd),
-            Some(_) => self.run::<S, false, true>(simd),
+            None => self.run::<S, true, false, TRACES>(simd),
+            Some(_) if map.len <= self.budget.cached => self.run::<S, false, false, TRACES>(simd),
+            Some(_) => self.run::<S, false, true, TRACES>(simd),
         }
     }
 
     #[inline(always)]
-    fn run<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(self, simd: S) -> KernelResult {
+    fn run<S: Simd, const PRUNES: bool, const PREFETCHES: bool, const TRACES: bool>(
+        self,
+        simd: S,
+    ) -> KernelResult {
         let Self { ways, onward, queue, len: mut tail, budget } = self;
         // The steps of both sides that the depths in the queue leave out.
         let mut steps = 0;
         // A side with nothing queued has seen all that it can, and has not met the other.
-        while low_byte(queue[..tail].iter().fold(0, |marks, entry| marks | entry)) | WAYS == u8::MAX
+        let given = if TRACES { MARKS[0] | WAYS } else { WAYS };
+        while low_byte(queue[..tail].iter().fold(0, |marks, entry| marks | entry)) | given
+            == u8::MAX
         {
             if tail > budget.width {
                 return Ok(Conclusion::GaveUp);
@@ -128,7 +146,8 @@ impl Walk<'_> {
             let len = tail + (8 * tail).clamp(STRETCH, LONGEST_STRETCH);
             lengthen(queue, len)?;
             let queue = &mut queue[..len];
-            let left = match visit::<S, PRUNES, PREFETCHES>(simd, ways, onward, queue, tail) {
+            let left = match visit::<S, PRUNES, PREFETCHES, TRACES>(simd, ways, onward, queue, tail)
+            {
                 Continue(left) => left,
                 // At each depth the first side goes first, so it meets the other a step sooner.
                 Break(entry) => {
@@ -150,7 +169,7 @@ impl Walk<'_> {
 /// Visits the entries of a queue that ends at `tail`, until it is empty or out of room. Gives the
 /// entries that are left, or breaks with one whose node the other side has visited.
 #[inline(always)]
-fn visit<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(
+fn visit<S: Simd, const PRUNES: bool, const PREFETCHES: bool, const TRACES: bool>(
     simd: S,
     ways: &mut [u8],
     onward: &Onward,
@@ -163,12 +182,17 @@ fn visit<S: Simd, const PRUNES: bool, const PREFETCHES: bool>(
         let queued = queue[head];
         let node = (queued >> 32) as usize;
         if PREFETCHES {
-            for step in &onward.steps[1..] {
-                prefetch(ways, node.wrapping_sub(*step));
+            for step in [onward.steps[0], onward.steps[2]] {
+                prefetch(ways, node.wrapping_sub(step));
                 prefetch(ways, node + step);
             }
         }
-        let byte = std::mem::replace(&mut ways[node], !(low_byte(queued) | WAYS));
+        let mut byte = std::mem::replace(&mut ways[node], !(low_byte(queued) | WAYS));
+        if TRACES {
+            let is_new = byte & MARKS[0] == 0;
+            ways[node] = select_unpredictable(is_new, low_byte(queued) ^ !WAYS, byte);
+            byte = select_unpredictable(is_new, byte, 0);
+        }
         let exits = usize::from(byte & low_byte(queued));
         // Only the other side's mark takes it past the table.
         let Some(steps) = onward.entries.get(exits) else { return Break(queued) };

@@ -218,7 +218,7 @@ fn lattices_with_long_rows_and_with_maps_larger_than_the_cache() {
                 let budget =
                     MazeBudget { memory: 1 << 24, width: 1 << 22, ..usual_budgets(&dungeon).maze };
                 assert_eq!(
-                    maze.search(&view, Nodes::Lattice, budget, &mut ways),
+                    maze.search(&view, Nodes::Lattice, budget, &mut ways, None),
                     Ok(expected.into()),
                     "{size}"
                 );

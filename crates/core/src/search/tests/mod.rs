@@ -10,6 +10,7 @@ mod huge;
 mod kernels;
 mod placement;
 
+use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -22,13 +23,12 @@ use super::bricks::BrickBudget;
 use super::corridor::CorridorBudget;
 use super::dense::DenseBudget;
 use super::detours::DetourBudget;
-use super::kernel::View;
-use super::maze::MazeBudget;
+use super::maze::{MazeBudget, Nodes};
 use super::policy::Kernel;
 use super::*;
 use crate::testing::Dice;
 use crate::vectors::InstructionSet;
-use crate::{Position, parse};
+use crate::{Move, Position, bits, parse};
 
 /// For each of the [`KERNELS`], the dungeons on which it did not give up.
 type Concluded = [usize; KERNELS.len()];
@@ -73,15 +73,85 @@ fn brick_route(solver: &mut Solver, dungeon: &Dungeon, budget: BrickBudget) -> O
     solver.scratch.bricks.route(dungeon, &view, budget, &mut solver.scratch.bitsets).unwrap()
 }
 
-/// The route that the manual promises, read off plain distances.
+/// The route that the manual promises, read off the distances of the plain search.
 fn expected_route(dungeon: &Dungeon, minutes: u64) -> Route {
-    let view = View::new(dungeon, Machine::default());
-    let own = |cell| dungeon.grid.layout.position(view.layout.index(cell));
-    let distances = Solver::new().distances(dungeon.grid(), &[own(view.west)]).unwrap();
-    let is_at = |cell, at| distances.get(own(cell)) == Some(at);
-    let route = Route::descend(dungeon, &view, minutes, is_at).unwrap();
+    let (size, start, exit) = (dungeon.size(), dungeon.start(), dungeon.exit());
+    let along = |end: Position| if size.columns == 1 { end.row } else { end.column };
+    let [west, mut here] = if along(start) < along(exit) { [start, exit] } else { [exit, start] };
+    let distances = plain_distances(dungeon, west);
+    let mut order = Move::ALL;
+    if size.rows == 1 || size.columns == 1 {
+        order.rotate_right(2);
+    }
+    let mut moves = Vec::new();
+    for left in (0..minutes).rev() {
+        let steps = order.into_iter().filter_map(|way| Some((way, here.step(way, size)?)));
+        let mut nearer = steps.filter(|&(_, there)| distances[size.index(there)] == Some(left));
+        let (way, there) = nearer.next().unwrap();
+        moves.push(way);
+        here = there;
+    }
+    let route = Route::new(moves, west == start);
     assert_route(dungeon, &route, minutes);
     route
+}
+
+fn plain_distances(dungeon: &Dungeon, from: Position) -> Vec<Option<u64>> {
+    let size = dungeon.size();
+    let mut distances = vec![None; bits::to_usize(size.cells())];
+    let mut queue = VecDeque::from([(from, 0)]);
+    while let Some((cell, minutes)) = queue.pop_front() {
+        if dungeon.is_open(cell) && distances[size.index(cell)].is_none() {
+            distances[size.index(cell)] = Some(minutes);
+            queue.extend(cell.neighbours(size).map(|next| (next, minutes + 1)));
+        }
+    }
+    distances
+}
+
+/// The flood must meet each cell once and in order, and the distances from two ends must be right.
+fn check_distances(solver: &mut Solver, dungeon: &Dungeon) {
+    let (size, ends) = (dungeon.size(), [dungeon.start(), dungeon.exit()]);
+    let [from_start, from_exit] = ends.map(|end| plain_distances(dungeon, end));
+    let (mut flooded, mut latest) = (vec![None; from_start.len()], 0);
+    let visit = |cell, minutes| {
+        assert!(flooded[size.index(cell)].replace(minutes).is_none() && minutes >= latest);
+        latest = minutes;
+    };
+    solver.flood(dungeon.grid(), &ends[..1], &Solver::EVERYWHERE, visit).unwrap();
+    assert!(flooded == from_start);
+    let (only_exit, mut at_exit) = (ends[1].coordinates().map(|at| at..at + 1), None);
+    let visit = |cell, minutes| at_exit = at_exit.or((cell == ends[1]).then_some(minutes));
+    solver.flood(dungeon.grid(), &ends[..1], &only_exit, visit).unwrap();
+    assert_eq!(at_exit, from_start[size.index(ends[1])]);
+    soil(&mut solver.scratch);
+    let distances = solver.distances(dungeon.grid(), &ends).unwrap();
+    for (index, cell) in size.positions().enumerate() {
+        assert_eq!(
+            distances.get(cell),
+            from_start[index].into_iter().chain(from_exit[index]).min()
+        );
+    }
+}
+
+/// The routes by each kind of walk, whether or not it would be chosen, must be this one.
+fn check_traces(solver: &mut Solver, dungeon: &Dungeon, route: Option<&Route>) {
+    let view = View::new(dungeon, solver.machine);
+    let budget = solver.budgets.expect("they have been drawn").maze;
+    let Scratch { maze, bitsets: [ways, ..], .. } = &mut solver.scratch;
+    for nodes in [Nodes::Lattice, Nodes::EveryCell] {
+        let mut moves = Vec::new();
+        let traced = maze.search(&view, nodes, budget, ways, Some(&mut moves)).unwrap();
+        if traced != Conclusion::GaveUp {
+            assert_eq!(traced.minutes().map(|_| Route::from_west(dungeon, moves)).as_ref(), route);
+        }
+    }
+}
+
+/// Only the reader makes the compact layout, and only with enough text after the case.
+fn compact(dungeon: &Dungeon) -> Option<Dungeon> {
+    let text = (dungeon.size().text_len() <= 520).then(|| format!("{dungeon}0 0 0{:600}", ""))?;
+    parse(&text).unwrap().pop().filter(|read| read.grid.layout.is_compact)
 }
 
 fn assert_route(dungeon: &Dungeon, route: &Route, minutes: u64) {
@@ -146,13 +216,20 @@ impl Checker {
         let spending = self.dice.pick(&[Spending::Ample, Spending::Random]);
         let _case = self.prepare(dungeon, open_cells, spending, pool.is_some());
         let route = expected.map(|minutes| expected_route(dungeon, minutes));
+        let checks_distances = self.dice.below(4) == 0;
         let mut check = || {
             self.run_kernels(dungeon, expected);
             let solver = &mut self.solver;
             assert_eq!(solver.minutes(dungeon), Ok(expected));
             soil(&mut solver.scratch);
-            assert_eq!(solver.route(dungeon).unwrap(), route);
-            soil(&mut solver.scratch);
+            for dungeon in compact(dungeon).iter().chain([dungeon]) {
+                assert_eq!(solver.route(dungeon).unwrap(), route);
+                soil(&mut solver.scratch);
+                if checks_distances {
+                    check_distances(solver, dungeon);
+                }
+            }
+            check_traces(solver, dungeon, route.as_ref());
             let budget = solver.budgets.expect("they have been drawn").bricks;
             assert_eq!(brick_route(solver, dungeon, budget), route);
             soil(&mut solver.scratch);
@@ -165,13 +242,7 @@ impl Checker {
 
     fn run_kernels(&mut self, dungeon: &Dungeon, expected: Option<u64>) {
         self.dungeons += 1;
-        // Only the reader makes the compact layout, and only with enough text after the case.
-        let mut compact = None;
-        if dungeon.size().text_len() <= 520 {
-            compact = parse(&format!("{dungeon}0 0 0{:600}", "")).unwrap().pop();
-            compact.take_if(|read| !read.grid.layout.is_compact);
-        }
-        for dungeon in compact.iter().chain([dungeon]) {
+        for dungeon in compact(dungeon).iter().chain([dungeon]) {
             let concluded = check_kernels(&mut self.solver, dungeon, expected);
             for (total, more) in self.concluded.iter_mut().zip(concluded) {
                 *total += more;
