@@ -4,7 +4,7 @@
 //!
 //! - A [`Bench`] runs its [`Entrant`]s on each [`Workload`], and gives a [`BenchReport`]. A later run
 //!   can take that report as its [`Baseline`]. A [`Selection`] says which workloads to generate.
-//! - [`hunt`] looks for the case on which one solver is slowest.
+//! - A [`Hunt`] looks for the case on which one solver is slowest.
 #![doc(hidden)]
 
 mod bench;
