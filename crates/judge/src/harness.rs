@@ -19,12 +19,11 @@ use dungeon_run::{Ending, Interrupts, Limits, Program};
 
 use crate::Rule;
 use crate::cases::Cases;
-use crate::compare::ComparisonRule;
+use crate::compare::{ComparisonRule, Validator};
 use crate::error::Error;
 use crate::executor::{Conditions, Executed, Executor, Job};
 use crate::oracle::{MOST_CONFIRMED_CELLS, Oracle, disagreement};
 use crate::run::{LINE_BYTES, Run};
-use crate::validator::Validator;
 
 const SIGKILL: i32 = 9;
 

@@ -32,7 +32,6 @@ mod submission;
 #[cfg(any(test, feature = "testing"))]
 #[doc(hidden)]
 pub mod testing;
-mod validator;
 mod verdict;
 #[doc(hidden)]
 pub mod wording;
@@ -50,7 +49,7 @@ pub mod internal {
     pub use crate::answers::{StoredAnswers, is_case_file};
     pub use crate::cases::{Amount, Bytes, Cases, answer_text, case_text};
     pub use crate::check::{BadCase, Check, CheckReport, SecondOpinion, Shift};
-    pub use crate::compare::ComparisonRule;
+    pub use crate::compare::{ComparisonRule, Validator};
     pub use crate::error::{Error, unless_stopped};
     pub use crate::executor::{Executed, Executor, Job, Processes};
     pub use crate::harness::Harness;
@@ -59,5 +58,4 @@ pub mod internal {
     };
     pub use crate::run::Run;
     pub use crate::submission::{Submission, as_argument};
-    pub use crate::validator::Validator;
 }

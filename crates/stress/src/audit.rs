@@ -328,13 +328,21 @@ fn indices(mut mask: Mask) -> impl Iterator<Item = usize> {
     })
 }
 
-#[test]
-fn a_histogram_divides_a_crowd_that_lies_between_outliers() {
-    let mut histogram = Histogram::default();
-    (0..4850).map(|nth| 1000 + nth % 97).chain([2, 30, 500_000]).for_each(|it| histogram.add(it));
-    let bars = histogram.fitted(10);
-    assert_eq!((bars.len(), bars.iter().map(|bar| bar.cases).sum()), (10, 4853));
-    assert!(bars.iter().all(|bar| bar.cases < 1300), "{bars:?}");
-    let counts: Vec<_> = histogram.by_digits().iter().map(|bar| bar.cases).collect();
-    assert_eq!(counts, [1, 1, 0, 4850, 0, 1]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_histogram_divides_a_crowd_that_lies_between_outliers() {
+        let mut histogram = Histogram::default();
+        (0..4850)
+            .map(|nth| 1000 + nth % 97)
+            .chain([2, 30, 500_000])
+            .for_each(|it| histogram.add(it));
+        let bars = histogram.fitted(10);
+        assert_eq!((bars.len(), bars.iter().map(|bar| bar.cases).sum()), (10, 4853));
+        assert!(bars.iter().all(|bar| bar.cases < 1300), "{bars:?}");
+        let counts: Vec<_> = histogram.by_digits().iter().map(|bar| bar.cases).collect();
+        assert_eq!(counts, [1, 1, 0, 4850, 0, 1]);
+    }
 }

@@ -27,7 +27,7 @@ fn package(metadata: &str, submissions: &[(&str, &str)]) -> Folder {
     folder
 }
 
-fn breaches(report: &Value) -> Vec<&str> {
+fn violations(report: &Value) -> Vec<&str> {
     report["solvers"].as_array().unwrap().iter().filter_map(|it| it["breach"].as_str()).collect()
 }
 
@@ -67,7 +67,7 @@ fn submissions_that_do_as_their_folders_say_verify_it() {
     ];
     let folder = package(MODERN, &submissions);
     let (status, report) = folder.json("dm");
-    assert_eq!((status, breaches(&report)), (0, vec![]), "{report:#}");
+    assert_eq!((status, violations(&report)), (0, vec![]), "{report:#}");
     let limit = &report["time_limit"];
     assert_eq!((&limit["seconds"], &limit["suggested_seconds"]), (&json!(0.25), &json!(0.25)));
     assert_eq!(limit["fastest_too_slow"]["test"], "secret/2");
@@ -77,14 +77,14 @@ fn submissions_that_do_as_their_folders_say_verify_it() {
 
 #[test]
 fn a_submission_that_does_something_else_is_a_finding() {
-    for (name, when_trapped, breach) in [
+    for (name, when_trapped, violation) in [
         ("wrong_answer/a.c", "", "must get WA on some test, but never does"),
         ("wrong_answer/a.c", "abort()", "gets RTE on secret/2, but may only get AC or WA"),
         ("accepted/a.c", WALKS_THROUGH, "gets WA on secret/2, but may only get AC"),
         ("rejected/a.c", "nothing", "does not build"),
     ] {
         let (status, report) = package("", &[(name, when_trapped)]).json("dm");
-        assert_eq!((status, breaches(&report)), (1, vec![breach]), "{report:#}");
+        assert_eq!((status, violations(&report)), (1, vec![violation]), "{report:#}");
         assert_eq!(report["time_limit"]["suggested_seconds"], 1.0);
     }
 }
@@ -116,7 +116,7 @@ partial/{{a,b}}.c: {{ authors: A, {group}: {{ permitted: [AC] }} }}"
 }
 
 #[test]
-fn a_faulty_package_is_trouble() {
+fn a_faulty_package_is_an_error() {
     for (metadata, cause) in [
         ("limits: { time_limit: -1 }", "`limits: time_limit: -1` must be from"),
         ("limits: { time_multiplier: 0.5 }", "time_multiplier: 0.5` must be from 1"),
@@ -133,7 +133,10 @@ fn a_faulty_package_is_trouble() {
 fn an_accepted_solver_over_the_stated_limit_still_gives_the_suggestion() {
     let metadata = "problem_format_version: 2025-09\nlimits: { time_limit: 0.25 }";
     let (status, report) = package(metadata, &[("accepted/slow.c", &busy_for(0.6))]).json("dm");
-    assert_eq!((status, breaches(&report)), (1, vec!["gets TLE on secret/2, but may only get AC"]));
+    assert_eq!(
+        (status, violations(&report)),
+        (1, vec!["gets TLE on secret/2, but may only get AC"])
+    );
     assert_eq!(report["time_limit"]["suggested_seconds"], 2.0);
 }
 
@@ -266,7 +269,10 @@ fn the_output_validator_decides_and_gets_what_the_format_promises() {
     let text = folder.judge("dm mine.c --out reports").stdout;
     assert!(text.contains("the output validator rejected") && !text.contains("Seen:"), "{text}");
     let (status, report) = folder.json("dm");
-    assert_eq!((status, breaches(&report)), (1, vec!["gets WA on sample/1, but may only get AC"]));
+    assert_eq!(
+        (status, violations(&report)),
+        (1, vec!["gets WA on sample/1, but may only get AC"])
+    );
     assert_eq!(folder.judge("dm --exact").status, 0);
 
     folder.write("dm/output_validators/second.c", "int main(void) { return 43; }");
@@ -404,7 +410,7 @@ fn the_limits_on_output_and_code_hold_to_the_byte() {
         assert_eq!(folder.json("dm mine.c").1["solvers"][0]["verdict"], verdict);
     }
     folder.write("dm/submissions/accepted/long.c", &folder.read("mine.c"));
-    assert_eq!(breaches(&folder.json("dm").1), ["does not build"]);
+    assert_eq!(violations(&folder.json("dm").1), ["does not build"]);
 
     folder.write("dm/data/secret/many.in", &("1 1 2\nSE\n\n".repeat(50_000) + "0 0 0\n"));
     assert_refused(&folder, "secret/many");
@@ -421,7 +427,7 @@ fn a_stated_limit_without_its_margins_is_a_finding() {
     ] {
         let folder = package(metadata, &[(name, &busy_for(seconds))]);
         let (found, report) = folder.json("dm");
-        assert_eq!((found, breaches(&report)), (status, vec![]), "{report:#}");
+        assert_eq!((found, violations(&report)), (status, vec![]), "{report:#}");
         assert_eq!(report["time_limit"]["has_margins"], status == 0);
         // The user's own limit is no fault of the package.
         assert_eq!(folder.judge("dm --timeout 500ms").status, 0);
@@ -452,13 +458,13 @@ fn a_scoring_package_is_verified_by_verdicts() {
     folder.write("dm/data/testdata.yaml", "range: 0 100\ngrader_flags: accept_if_any_accepted");
     let ran = folder.judge("dm");
     assert!(ran.status == 0 && ran.stderr.contains("scores are not checked"), "{ran:?}");
-    for (text, breach) in [
+    for (text, violation) in [
         (&*row_solver(""), "must get WA or TLE or RTE on some test, but never does"),
         ("int main(void) { return 0; }", "must get AC on some test, but never does"),
     ] {
         folder.write("dm/submissions/partially_accepted/a.c", text);
         let (status, report) = folder.json("dm");
-        assert_eq!((status, breaches(&report)), (1, vec![breach]));
+        assert_eq!((status, violations(&report)), (1, vec![violation]));
     }
     // A validator may give less than the full score for an output that it accepts.
     folder.write("dm/problem.yaml", "type: scoring\nvalidation: custom score");

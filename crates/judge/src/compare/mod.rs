@@ -3,10 +3,13 @@
 //! An output passes if its lines are the right ones, by a [`ComparisonRule`]. The rest of this
 //! module explains a failure: it tells a wrong answer from a wrong wording, and both from text that
 //! is no answer at all, such as a prompt or a debug line.
+//!
+//! Only a package's own [`Validator`] can overrule it.
 
 mod claims;
 mod grader;
 mod lines;
+mod validator;
 
 use std::io::{self, BufRead};
 
@@ -16,6 +19,7 @@ use grader::Grader;
 pub(crate) use grader::{Flaw, Mismatch};
 pub use lines::ComparisonRule;
 pub(crate) use lines::Lines;
+pub use validator::Validator;
 
 use crate::Verdict;
 

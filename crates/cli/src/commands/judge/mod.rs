@@ -181,9 +181,7 @@ fn read_tests(
     let copied = tests.iter().filter(|test| test.cases.path() != test.path.as_deref()).count();
     if copied > 0 && !quiet {
         let tests = count(copied, "test");
-        terminal::note(format_args!(
-            "The solvers get {tests} as plain copies in the canonical form."
-        ));
+        terminal::note(format_args!("The solvers get a copy of {tests} in the canonical form."));
     }
     Ok(TestSet::new(tests))
 }

@@ -37,7 +37,7 @@ fn the_answer_comes_first_and_every_export_holds_the_intervals() {
 }
 
 #[test]
-fn a_wrong_new_solver_is_a_finding_and_a_wrong_old_one_is_trouble() {
+fn a_wrong_new_solver_is_a_finding_and_a_wrong_old_one_is_an_error() {
     let bench = Bench::new();
     bench.write("broken.c", "int main( {");
     let right = format!("right='{PROGRAM}'");

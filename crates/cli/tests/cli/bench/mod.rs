@@ -249,7 +249,7 @@ fn names_stay_text_in_every_export() {
 }
 
 #[test]
-fn trouble_is_not_a_verdict() {
+fn an_error_is_not_a_verdict() {
     let bench = Bench::new();
     bench.write("bad.in", "1 1 3\nS?E\n");
     for (args, cause) in [

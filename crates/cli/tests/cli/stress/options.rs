@@ -119,7 +119,7 @@ fn the_users_reference_gives_the_answers() {
 }
 
 #[test]
-fn our_trouble_is_never_the_solvers_fault() {
+fn our_error_is_never_the_solvers_fault() {
     let solver = flawed_solver();
     let wrong = format!("'{solver}' one-too-many");
     for (args, cause) in [

@@ -41,7 +41,7 @@ fn a_folder_gives_a_row_for_each_source_and_the_replay_builds_the_fix() {
 }
 
 #[test]
-fn our_trouble_outranks_a_failure_and_stops_no_other_solver() {
+fn our_error_outranks_a_failure_and_stops_no_other_solver() {
     let ran = desk().dungeon(&format!("{STRESS} missing.c all/10.c all/1.c --json"));
     let report: Value = serde_json::from_str(&ran.stdout).unwrap();
     let field = |name: &str| Value::from_iter((0..3).map(|it| report["solvers"][it][name].clone()));

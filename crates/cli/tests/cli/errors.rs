@@ -26,23 +26,20 @@ fn read(folder: &TempDir, name: &str) -> String {
 }
 
 #[track_caller]
-fn assert_trouble(ran: &Ran, message: &str) {
+fn assert_error(ran: &Ran, message: &str) {
     assert!(ran.status == 2 && ran.stderr.contains(message), "{ran:?}");
 }
 
 #[test]
 fn unreadable_inputs_and_unwritable_outputs() {
     let folder = folder();
-    assert_trouble(&dungeon_in(&folder, &["missing.in"]), "cannot open missing.in");
-    assert_trouble(&dungeon_in(&folder, &["."]), "there is no *.in file in .");
-    assert_trouble(&dungeon_in(&folder, &["sound", "-o", "."]), "Is a directory");
-    assert_trouble(
-        &dungeon_in(&folder, &["sound", "-o", "no/folder"]),
-        "cannot write to no/folder",
-    );
-    assert_trouble(&dungeon_in(&folder, &["sound", "-o", "/dev/full"]), "No space left");
-    assert_trouble(&shell(&folder, "$0 sound > /dev/full"), "No space left");
-    assert_trouble(&shell(&folder, "ulimit -f 0; $0 sound -o out"), "File too large");
+    assert_error(&dungeon_in(&folder, &["missing.in"]), "cannot open missing.in");
+    assert_error(&dungeon_in(&folder, &["."]), "there is no *.in file in .");
+    assert_error(&dungeon_in(&folder, &["sound", "-o", "."]), "Is a directory");
+    assert_error(&dungeon_in(&folder, &["sound", "-o", "no/folder"]), "cannot write to no/folder");
+    assert_error(&dungeon_in(&folder, &["sound", "-o", "/dev/full"]), "No space left");
+    assert_error(&shell(&folder, "$0 sound > /dev/full"), "No space left");
+    assert_error(&shell(&folder, "ulimit -f 0; $0 sound -o out"), "File too large");
     assert_eq!(read(&folder, "out"), "old");
 }
 
@@ -72,7 +69,7 @@ fn an_input_is_not_overwritten_under_any_name() {
     for script in
         ["$0 sound -o ./sound", "ln sound twin; $0 fmt sound -o twin", "$0 -o sound < sound"]
     {
-        assert_trouble(&shell(&folder, script), "refusing to overwrite");
+        assert_error(&shell(&folder, script), "refusing to overwrite");
     }
     assert_eq!(read(&folder, "sound"), format!("{CASE}0 0 0\n"));
 }
@@ -87,14 +84,14 @@ fn outputs_are_kept_apart_and_replaced_together() {
         assert!(ran.stderr.contains("two outputs cannot share a file"), "{script}: {ran:?}");
     }
     std::os::unix::fs::symlink("/dev/full", folder.path().join("full.gz")).unwrap();
-    assert_trouble(&shell(&folder, "$0 gen --seed 1 -o out --answers full.gz"), "No space left");
+    assert_error(&shell(&folder, "$0 gen --seed 1 -o out --answers full.gz"), "No space left");
     assert_eq!(read(&folder, "out"), "old");
 }
 
 #[test]
-fn help_that_cannot_be_written_is_trouble() {
+fn help_that_cannot_be_written_is_an_error() {
     for args in ["--help", "gen -h", "--version", "man", "completions bash", "gen --list"] {
-        assert_trouble(&shell(&folder(), &format!("$0 {args} > /dev/full")), "No space left");
+        assert_error(&shell(&folder(), &format!("$0 {args} > /dev/full")), "No space left");
     }
 }
 
@@ -141,14 +138,14 @@ fn a_file_truncated_during_the_run() {
         command(&["-j", "1", "many"]).current_dir(&folder).stdin(Stdio::null()).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     File::create(&path).unwrap();
-    assert_trouble(&finish(child).into(), "truncated");
+    assert_error(&finish(child).into(), "truncated");
 }
 
 #[test]
 fn a_case_that_does_not_fit_in_memory() {
     let script = "{ echo 1 1 2 SE 4000000000 1 1; yes .; } | { ulimit -v 60000; $0 -j 1; }";
     let ran = shell(&folder(), script);
-    assert_trouble(&ran, "not enough memory for case 2");
+    assert_error(&ran, "not enough memory for case 2");
     assert_eq!(ran.stdout, ANSWER);
 }
 
@@ -160,7 +157,7 @@ fn a_descriptor_is_written_to_and_not_replaced() {
         0
     );
     assert_eq!(read(&folder, "out"), format!("old{ANSWER}{ANSWER}"));
-    assert_trouble(&dungeon_in(&folder, &["sound", "-o", "new/"]), "is a directory");
+    assert_error(&dungeon_in(&folder, &["sound", "-o", "new/"]), "is a directory");
 }
 
 #[test]
