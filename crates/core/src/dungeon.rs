@@ -83,7 +83,7 @@ impl Dungeon {
 
     /// Moves the ends, in constant time. They must be different open cells; if they are not,
     /// nothing changes.
-    #[inline]
+    #[inline(always)]
     pub fn set_ends(&mut self, start: Position, exit: Position) -> Result<(), BuildError> {
         check_ends(self.size(), start, exit)?;
         (self.start, self.exit) = (self.grid.open_index(start)?, self.grid.open_index(exit)?);
@@ -111,9 +111,17 @@ impl Dungeon {
         Ok(())
     }
 
-    /// A stand-in with no cells, for a reader to fill.
-    pub(crate) fn blank() -> Self {
+    /// A stand-in with no cells, for a reader or a generator to fill.
+    #[doc(hidden)]
+    pub fn blank() -> Self {
         Self { grid: Grid::blank(), start: 0, exit: 0 }
+    }
+
+    /// Becomes a block of rock for a generator to carve, which must then set the ends.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn reset(&mut self, size: Size) -> Result<&mut Grid, OutOfMemory> {
+        self.grid.reset(size).map(|()| &mut self.grid)
     }
 
     #[inline]

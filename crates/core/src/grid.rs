@@ -84,6 +84,13 @@ impl Grid {
         Self { size: Size::new(0, 0, 0), layout, bits: Buffer::default() }
     }
 
+    /// Becomes a block of rock in the usual layout, in the memory that it has.
+    #[inline(always)]
+    pub(crate) fn reset(&mut self, size: Size) -> Result<(), OutOfMemory> {
+        (self.size, self.layout) = (size, Layout::padded(size)?);
+        self.bits.reset(self.layout.bytes(size))
+    }
+
     /// Becomes a padded copy of these open cells, which are laid out as a text.
     #[inline(always)]
     pub(crate) fn set_from_text_layout(
@@ -92,10 +99,8 @@ impl Grid {
         text: Layout,
         open: &[u8],
     ) -> Result<(), OutOfMemory> {
-        let layout = Layout::padded(size)?;
-        (self.size, self.layout) = (size, layout);
-        self.bits.reset(layout.bytes(size))?;
-        let grid = &mut *self.bits;
+        self.reset(size)?;
+        let (layout, grid) = (self.layout, &mut *self.bits);
         if size.columns == 1 {
             for level in 0..size.levels {
                 for row in (0..size.rows).step_by(32) {
@@ -130,10 +135,8 @@ impl Grid {
     /// A grid with no open cell. No side may be zero.
     #[inline(always)]
     pub fn rock(size: Size) -> Result<Self, OutOfMemory> {
-        let layout = Layout::padded(size)?;
-        let mut bits = Buffer::default();
-        bits.reset(layout.bytes(size))?;
-        Ok(Self { size, layout, bits })
+        let mut grid = Self::blank();
+        grid.reset(size).map(|()| grid)
     }
 
     pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
@@ -199,13 +202,11 @@ fn copy_rows<const ROWS: usize>(
 /// Filling and changing many cells at a time, for generators. Nothing here is promised to stay.
 #[doc(hidden)]
 impl Grid {
-    /// Builds a grid from words of 64 cells each, lowest bit first, in the order of the text. A set
-    /// bit is an open cell. It takes no more words than it needs.
+    /// Carves a block of rock by words of 64 cells each, lowest bit first, in the order of the text.
+    /// A set bit is an open cell. It takes no more words than it needs.
     #[inline(always)]
-    pub fn from_words(size: Size, mut next_word: impl FnMut() -> u64) -> Result<Self, OutOfMemory> {
-        let mut grid = Self::rock(size)?;
-        let layout = grid.layout;
-        let bytes = &mut *grid.bits;
+    pub fn open_by_words(&mut self, mut next_word: impl FnMut() -> u64) {
+        let (size, layout, bytes) = (self.size, self.layout, &mut *self.bits);
         // The cells of the last word that have not been used yet.
         let mut unused = 0u64;
         let mut unused_count = 0;
@@ -235,7 +236,6 @@ impl Grid {
                 index += count;
             }
         }
-        Ok(grid)
     }
 
     #[inline]
@@ -342,12 +342,13 @@ mod tests {
         for columns in (1..=130).chain([1000]) {
             let size = Size::new(3, 5, columns);
             let mut taken = 0;
-            let grid = Grid::from_words(size, || {
+            let mut grid = Grid::rock(size).unwrap();
+            grid.open_by_words(|| {
                 taken += 1;
                 word(taken - 1)
             });
             let is_open = |at| word(size.index(at) / 64) >> (size.index(at) % 64) & 1 == 1;
-            assert_eq!(*grid.unwrap().bits, *Grid::from_fn(size, is_open).unwrap().bits, "{size}");
+            assert_eq!(*grid.bits, *Grid::from_fn(size, is_open).unwrap().bits, "{size}");
             assert_eq!(taken, (15 * columns).div_ceil(64));
         }
     }

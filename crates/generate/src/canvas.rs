@@ -13,25 +13,28 @@ pub(crate) type Point = [usize; 3];
 pub(crate) const OPEN: bool = true;
 pub(crate) const ROCK: bool = false;
 
-pub(crate) struct Canvas {
-    pub(crate) grid: Grid,
+pub(crate) struct Canvas<'a> {
+    pub(crate) grid: &'a mut Grid,
     /// The sides, in the order of the canvas's axes.
     pub(crate) sides: [usize; 3],
-    /// The grid's axis for each of the canvas's.
+    /// The grid's axis for each of the canvas's, and the other way round.
     axes: [usize; 3],
+    own_axes: [usize; 3],
     mirrored: [bool; 3],
 }
 
-impl Canvas {
+impl<'a> Canvas<'a> {
     /// Turns `grid` so that each side is at least that in `shortest`. Some turn must do that.
-    pub(crate) fn new(grid: Grid, shortest: [usize; 3], random: &mut Random) -> Self {
+    pub(crate) fn new(grid: &'a mut Grid, shortest: [usize; 3], random: &mut Random) -> Self {
         let mirrored = [(); 3].map(|()| random.one_in(2));
         let mut axes = [0, 1, 2];
         loop {
             random.shuffle(&mut axes);
             let sides = axes.map(|axis| grid.size().sides()[axis]);
             if (0..3).all(|axis| sides[axis] >= shortest[axis]) {
-                return Self { grid, sides, axes, mirrored };
+                let mut own_axes = [0; 3];
+                (0..3).for_each(|own| own_axes[axes[own]] = own);
+                return Self { grid, sides, axes, own_axes, mirrored };
             }
         }
     }
@@ -65,8 +68,8 @@ impl Canvas {
 
     /// Fills the box, plane or line that has these opposite corners.
     pub(crate) fn fill(&mut self, corner: Point, opposite: Point, is_open: bool) {
-        let corners = [corner, opposite].map(|point| self.position(point));
-        self.grid.edit().fill(corners[0], corners[1], is_open);
+        let (corner, opposite) = (self.position(corner), self.position(opposite));
+        self.grid.edit().fill(corner, opposite, is_open);
     }
 
     /// What a step forwards on each axis adds to an index in the grid, with wrapping.
@@ -79,17 +82,16 @@ impl Canvas {
     }
 
     /// Where a point lies in the grid.
+    #[inline(always)]
     pub(crate) fn position(&self, point: Point) -> Position {
-        let mut turned = [0; 3];
-        for (axis, along) in point.into_iter().enumerate() {
-            turned[self.axes[axis]] =
-                if self.mirrored[axis] { self.sides[axis] - 1 - along } else { along };
-        }
-        Position::from_coordinates(turned)
+        let along = |axis: usize| {
+            if self.mirrored[axis] { self.sides[axis] - 1 - point[axis] } else { point[axis] }
+        };
+        let [level, row, column] = self.own_axes;
+        Position::new(along(level), along(row), along(column))
     }
 
     pub(crate) fn finish(self, start: Point, exit: Point, answer: KnownAnswer) -> Draft {
-        let ends = [start, exit].map(|end| self.position(end));
-        Draft { grid: self.grid, ends, answer }
+        Draft { ends: [start, exit].map(|end| self.position(end)), answer }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::{fmt, io};
 
-use dungeon_core::{Dungeon, Size, Solver};
+use dungeon_core::{Dungeon, Grid, Size, Solver};
 
+use crate::definition::Drawn;
 use crate::draft::{Draft, KnownAnswer};
 use crate::{Error, Family};
 
@@ -11,14 +12,33 @@ use crate::{Error, Family};
 #[derive(Clone, Debug)]
 pub struct Case {
     family: Family,
-    dungeon: Dungeon,
+    pub(crate) dungeon: Dungeon,
     answer: KnownAnswer,
 }
 
 impl Case {
+    /// A stand-in that is yet to be drawn.
+    pub(crate) fn blank() -> Self {
+        Self { family: Family::Random, dungeon: Dungeon::blank(), answer: KnownAnswer::Unknown }
+    }
+
+    /// Becomes what `draw` carves from a block of rock. That is done in place, since a new grid that
+    /// moved from call to call would double the cost of a tiny case.
     #[inline(always)]
-    pub(crate) fn new(family: Family, draft: Draft) -> Self {
-        Self { family, answer: draft.answer, dungeon: draft.into_dungeon() }
+    pub(crate) fn redraw(
+        &mut self,
+        family: Family,
+        size: Size,
+        draw: impl FnOnce(&mut Grid) -> Drawn,
+    ) -> Result<(), Error> {
+        let no_memory = |_| Error::OutOfMemory { size };
+        let grid = self.dungeon.reset(size).map_err(no_memory)?;
+        let Draft { ends: [start, exit], answer } = draw(grid).map_err(no_memory)?;
+        grid.set_open(start, true);
+        grid.set_open(exit, true);
+        self.dungeon.set_ends(start, exit).expect("a family draws two different ends");
+        (self.family, self.answer) = (family, answer);
+        Ok(())
     }
 
     /// The family that made it, which is never [`Family::Mixed`].

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use dungeon_core::{OutOfMemory, Size};
+use dungeon_core::{Grid, OutOfMemory, Size};
 
+use crate::Outcome;
 use crate::draft::Draft;
 use crate::random::Random;
 use crate::rock::{Rock, Share};
-use crate::{Outcome, Sizes};
 
 /// All dungeons of up to this many cells can be counted in 64 bits.
 pub(crate) const MOST_COUNTABLE_CELLS: usize = 40;
@@ -19,20 +19,20 @@ pub(crate) struct Definition {
     pub(crate) description: &'static str,
     pub(crate) needs: Need,
     pub(crate) outcomes: Outcomes,
-    pub(crate) draw_size: fn(Sizes, &mut Random) -> Size,
+    /// Whether its sides favour the ends of their ranges.
+    pub(crate) favours_extremes: bool,
     pub(crate) method: Method,
 }
 
 impl Definition {
     /// A family that makes any size, with any outcome.
     pub(crate) const fn new(name: &'static str, description: &'static str, method: Method) -> Self {
-        let draw_size = Sizes::draw;
         Self {
             name,
             description,
             needs: Need::TwoCells,
             outcomes: Outcomes::Either,
-            draw_size,
+            favours_extremes: false,
             method,
         }
     }
@@ -41,10 +41,10 @@ impl Definition {
 /// How a family comes by a dungeon.
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
-    /// It draws one of a given size.
-    Plain(fn(Size, &mut Random) -> Drawn),
-    /// It draws one with a share of rock, for which it has a default.
-    WithRock(fn(Size) -> Rock, fn(Size, Share, &mut Random) -> Drawn),
+    /// It carves one from a block of rock.
+    Plain(fn(&mut Grid, &mut Random) -> Drawn),
+    /// It does so with a share of rock, for which it has a default.
+    WithRock(fn(Size) -> Rock, fn(&mut Grid, Share, &mut Random) -> Drawn),
     /// It leaves each case to one of the families in this list.
     Mixture(&'static [crate::Family]),
     /// It goes through every dungeon.

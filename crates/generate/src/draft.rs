@@ -1,6 +1,6 @@
-//! What a family makes, and the grids that it may begin with.
+//! What a family makes of a block of rock, and the ways in which it may begin.
 
-use dungeon_core::{Dungeon, Grid, OutOfMemory, Position, Size};
+use dungeon_core::{Grid, Position};
 
 use crate::random::Random;
 use crate::rock::Share;
@@ -13,8 +13,8 @@ pub(crate) enum KnownAnswer {
     Unknown,
 }
 
+/// What a family tells of the grid that it has carved.
 pub(crate) struct Draft {
-    pub(crate) grid: Grid,
     /// The start and the exit: two different cells, which need not be open yet.
     pub(crate) ends: [Position; 2],
     pub(crate) answer: KnownAnswer,
@@ -28,23 +28,17 @@ impl Draft {
         }
         self
     }
-
-    #[inline(always)]
-    pub(crate) fn into_dungeon(mut self) -> Dungeon {
-        let [start, exit] = self.ends;
-        self.grid.set_open(start, true);
-        self.grid.set_open(exit, true);
-        Dungeon::new(self.grid, start, exit).expect("a family draws two different ends")
-    }
 }
 
-/// A grid without rock.
-pub(crate) fn open_space(size: Size) -> Result<Grid, OutOfMemory> {
-    Grid::from_words(size, || u64::MAX)
+/// Opens every cell of a block of rock.
+pub(crate) fn open_space(grid: &mut Grid) -> &mut Grid {
+    grid.open_by_words(|| u64::MAX);
+    grid
 }
 
-/// A grid in which each cell is rock with the chance `rock`.
+/// Opens cells of a block of rock, each of which stays rock with the chance `rock`.
 #[inline]
-pub(crate) fn rubble(size: Size, rock: Share, random: &mut Random) -> Result<Grid, OutOfMemory> {
-    Grid::from_words(size, rock.open_cells(random))
+pub(crate) fn rubble<'a>(grid: &'a mut Grid, rock: Share, random: &mut Random) -> &'a mut Grid {
+    grid.open_by_words(rock.open_cells(random));
+    grid
 }

@@ -78,32 +78,43 @@ impl Generator {
     /// Makes the case with this number, counted from 1.
     ///
     /// Each draw takes time in proportion to its cells, and a few bits of memory for each.
-    #[inline(always)]
     pub fn case(&self, number: u64) -> Result<Case, Error> {
+        let mut case = Case::blank();
+        self.make(number, &mut case).map(|()| case)
+    }
+
+    /// The same in the memory of an earlier case.
+    #[inline(always)]
+    pub(crate) fn make(&self, number: u64, case: &mut Case) -> Result<(), Error> {
         let last = self.case_count().unwrap_or(u64::MAX);
         if !(1..=last).contains(&number) {
             return Err(Error::NoSuchCase { number, last });
         }
         match &self.supply {
-            Supply::Drawn(families) => self.draw_until_admitted(families, number),
-            Supply::Listed(enumeration) => enumeration.case(number - 1),
+            Supply::Drawn(families) => self.draw_until_admitted(families, number, case),
+            Supply::Listed(enumeration) => enumeration.make(number - 1, case),
         }
     }
 
     #[inline(always)]
-    fn draw_until_admitted(&self, families: &[Family], number: u64) -> Result<Case, Error> {
+    fn draw_until_admitted(
+        &self,
+        families: &[Family],
+        number: u64,
+        case: &mut Case,
+    ) -> Result<(), Error> {
         let Recipe { seed, outcome, .. } = self.recipe;
         let random = &mut Random::new(seed, number);
         if outcome == Outcome::Any {
-            return self.draw(families, random);
+            return self.draw(families, random, case);
         }
         let mut solver = Solver::new();
         let mut draws = 0;
         let mut spent = 0;
         while draws < FEWEST_DRAWS || spent < DRAW_BUDGET {
-            let case = self.draw(families, random)?;
+            self.draw(families, random, case)?;
             if outcome.admits(case.minutes(&mut solver)?) {
-                return Ok(case);
+                return Ok(());
             }
             draws += 1;
             spent += case.size().cells().div_ceil(CELLS_PER_DRAW);
@@ -112,26 +123,36 @@ impl Generator {
     }
 
     #[inline(always)]
-    fn draw(&self, families: &[Family], random: &mut Random) -> Result<Case, Error> {
+    fn draw(&self, families: &[Family], random: &mut Random, case: &mut Case) -> Result<(), Error> {
         let Recipe { sizes, rock, .. } = self.recipe;
         let family = random.pick(families);
         let definition = family.definition();
         // This ends soon: the largest size fits, and no family asks for more than sides of 3.
         let size = loop {
-            let size = (definition.draw_size)(sizes, random);
+            let size = if definition.favours_extremes {
+                sizes.draw_extreme(random)
+            } else {
+                sizes.draw(random)
+            };
             if definition.needs.is_met_by(size) {
                 break size;
             }
         };
-        let draft = match definition.method {
-            Method::Plain(draw) => draw(size, random),
-            Method::WithRock(usual_rock, draw) => {
-                let share = rock.unwrap_or_else(|| usual_rock(size)).draw(random);
-                draw(size, share, random)
-            }
-            Method::Mixture(_) | Method::Enumeration => unreachable!("{family} draws no dungeon"),
-        };
-        Ok(Case::new(family, draft.map_err(|_| Error::OutOfMemory { size })?))
+        case.redraw(
+            family,
+            size,
+            #[inline(always)]
+            |grid| match definition.method {
+                Method::Plain(draw) => draw(grid, random),
+                Method::WithRock(usual_rock, draw) => {
+                    let share = rock.unwrap_or_else(|| usual_rock(size)).draw(random);
+                    draw(grid, share, random)
+                }
+                Method::Mixture(_) | Method::Enumeration => {
+                    unreachable!("{family} draws no dungeon")
+                }
+            },
+        )
     }
 }
 

@@ -54,7 +54,7 @@ impl Sizes {
         self.ranges().iter().all(|range| !range.is_empty() && !range.contains(&0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw(self, random: &mut Random) -> Size {
         let [levels, rows, columns] = self.ranges();
         Size::new(random.within(levels), random.within(rows), random.within(columns))

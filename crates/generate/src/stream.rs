@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::mem;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
@@ -12,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use dungeon_core::{AnswerLine, Dungeon, Solver};
 use dungeon_engine::internal::{CaseText, Results, ordered, thread_count};
 
-use crate::{Error, Generator};
+use crate::{Case, Error, Generator};
 
 /// A batch of about this much text is still in the processor's cache when it is written.
 const BATCH_BYTES: u64 = 256 << 10;
@@ -139,14 +140,20 @@ impl CaseStream<'_> {
         room: u64,
         mut solver: Option<&mut Solver>,
     ) -> Result<(), Error> {
+        let mut case = Case::blank();
         for number in numbers {
-            let case = self.generator.case(number)?;
+            self.generator.make(number, &mut case)?;
             let size = case.size();
             if let Some(solver) = &mut solver {
                 AnswerLine(case.minutes(solver)?).append_to(&mut batch.answers);
             }
-            let pushed = batch.text.push(Cow::Owned(case.into_dungeon()));
-            pushed.map_err(|_| Error::OutOfMemory { size })?;
+            // A huge case stays a grid, and a copy would double its memory.
+            let dungeon = if size.cells() > CaseText::MOST_CELLS {
+                Cow::Owned(mem::replace(&mut case.dungeon, Dungeon::blank()))
+            } else {
+                Cow::Borrowed(&case.dungeon)
+            };
+            batch.text.push(dungeon).map_err(|_| Error::OutOfMemory { size })?;
             (batch.cases, batch.bytes) = (batch.cases + 1, batch.bytes + size.text_len());
             if batch.bytes >= room {
                 break;

@@ -109,7 +109,7 @@ impl fmt::Display for Dungeon {
 impl Size {
     /// The bytes in the canonical text of a case of this size. No side may be zero.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn text_len(self) -> u64 {
         let header = digits(self.levels) + digits(self.rows) + digits(self.columns) + 3;
         let [levels, rows, columns] = self.sides().map(|side| side as u64);

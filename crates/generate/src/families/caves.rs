@@ -26,8 +26,8 @@ const TRIES_FOR_THE_ENDS: usize = 128;
 /// So many columns are carved at a time.
 const WIDTH: usize = 32;
 
-fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
-    let mut grid = Grid::rock(size)?;
+fn draw(grid: &mut Grid, rock: Share, random: &mut Random) -> Drawn {
+    let size = grid.size();
     let cells = size.cells() as usize;
     let longest_side = size.sides().into_iter().fold(0, usize::max);
     let spacing = random.within(2..=(longest_side / 4).clamp(2, 16));
@@ -47,7 +47,7 @@ fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
         for column in (0..size.columns).step_by(WIDTH) {
             with_vectors(
                 #[inline(always)]
-                || landscape.carve(&mut grid, level, column, threshold),
+                || landscape.carve(grid, level, column, threshold),
             );
         }
     }
@@ -63,7 +63,7 @@ fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
             }
         }
     });
-    Ok(Draft { grid, ends, answer: KnownAnswer::Unknown })
+    Ok(Draft { ends, answer: KnownAnswer::Unknown })
 }
 
 struct Landscape {

@@ -3,7 +3,7 @@
 //! Both lay one path in every second plane, forwards and backwards in turn, and join the planes
 //! where the path ends. The corridor never touches itself, so its length is the answer.
 
-use dungeon_core::{Grid, Size};
+use dungeon_core::Grid;
 
 use crate::canvas::{Canvas, OPEN};
 use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
@@ -31,16 +31,16 @@ pub(super) const SPIRAL: Definition = Definition {
 
 type Corner = [usize; 2];
 
-fn snake(size: Size, random: &mut Random) -> Drawn {
-    let canvas = Canvas::new(Grid::rock(size)?, [2, 1, 1], random);
+fn snake(grid: &mut Grid, random: &mut Random) -> Drawn {
+    let canvas = Canvas::new(grid, [2, 1, 1], random);
     let [length, width, _] = canvas.sides;
     // Two corners for each line: 0 and the far end, then the far end and 0, and so on.
     let corner = |nth: usize| [nth.div_ceil(2) % 2 * (length - 1), nth / 2 * 2];
     Ok(stack(canvas, 2 * width.div_ceil(2), corner).either_way(random))
 }
 
-fn spiral(size: Size, random: &mut Random) -> Drawn {
-    let canvas = Canvas::new(Grid::rock(size)?, [3, 3, 1], random);
+fn spiral(grid: &mut Grid, random: &mut Random) -> Drawn {
+    let canvas = Canvas::new(grid, [3, 3, 1], random);
     let mut corners = vec![[0, 0]];
     let mut here: Corner = [0, 0];
     for leg in 0usize.. {

@@ -3,8 +3,8 @@
 //! Near this percolation threshold the largest region is a fractal full of dead ends, and routes
 //! wind far from the straight line. The ends are a cell of that region and the cell farthest from it.
 
-use dungeon_core::Size;
 use dungeon_core::internal::{GridEditor, with_vectors};
+use dungeon_core::{Grid, Size};
 
 use crate::definition::{Definition, Drawn, Method, Outcomes};
 use crate::draft::{Draft, KnownAnswer, rubble};
@@ -33,8 +33,8 @@ fn usual_rock(size: Size) -> Rock {
     Rock::per_mille(threshold - 50, threshold)
 }
 
-fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
-    let mut grid = rubble(size, rock, random)?;
+fn draw(grid: &mut Grid, rock: Share, random: &mut Random) -> Drawn {
+    let size = rubble(grid, rock, random).size();
     // However much rock there is, two neighbours on the last axis that has two are left open.
     let first = random.below(size.cells() as usize);
     let pair = first - first % size.sides().into_iter().rfind(|&side| side > 1).unwrap_or(1);
@@ -60,7 +60,7 @@ fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
         }
     }
     let ends = [largest.source, largest.farthest].map(|end| unreached.position(end));
-    Ok(Draft { grid, ends, answer: KnownAnswer::Minutes(largest.minutes) }.either_way(random))
+    Ok(Draft { ends, answer: KnownAnswer::Minutes(largest.minutes) }.either_way(random))
 }
 
 #[derive(Default)]

@@ -9,7 +9,7 @@
 //! ........
 //! ```
 
-use dungeon_core::Size;
+use dungeon_core::Grid;
 
 use crate::canvas::{Canvas, OPEN, ROCK};
 use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
@@ -26,8 +26,8 @@ pub(super) const DECOY: Definition = Definition {
     )
 };
 
-fn draw(size: Size, random: &mut Random) -> Drawn {
-    let mut canvas = Canvas::new(open_space(size)?, [3, 3, 1], random);
+fn draw(grid: &mut Grid, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(open_space(grid), [3, 3, 1], random);
     let [length, width, depth] = canvas.sides;
     let [bottom, flank] = [length, width].map(|side| random.within(side / 2..=side - 2));
     canvas.fill([bottom, 0, 0], [bottom, flank, depth - 1], ROCK);

@@ -2,7 +2,7 @@
 //!
 //! Sides favour the ends of their ranges. A variant that the size has no room for gives way to another.
 
-use dungeon_core::{Grid, OutOfMemory, Position, Size};
+use dungeon_core::{Grid, Position};
 
 use crate::canvas::{Canvas, ROCK};
 use crate::definition::{Definition, Drawn, Method};
@@ -11,7 +11,7 @@ use crate::random::{Random, two_different};
 use crate::rock::{Rock, Share};
 
 pub(super) const EDGES: Definition = Definition {
-    draw_size: crate::Sizes::draw_extreme,
+    favours_extremes: true,
     ..Definition::new(
         "edges",
         "corners, faces, adjacent ends, thin sides, false neighbours",
@@ -19,17 +19,17 @@ pub(super) const EDGES: Definition = Definition {
     )
 };
 
-fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
-    let sides_over_one = size.sides().into_iter().filter(|&side| side > 1).count();
+fn draw(grid: &mut Grid, rock: Share, random: &mut Random) -> Drawn {
+    let sides_over_one = grid.size().sides().into_iter().filter(|&side| side > 1).count();
     loop {
         let draft = match random.below(6) {
-            0 => Some(on_border(size, rock, 3, random)?),
-            1 => Some(on_border(size, rock, random.within(1..=2), random)?),
-            2 => Some(touching(size, rock, 1, random)?),
+            0 => Some(on_border(grid, rock, 3, random)),
+            1 => Some(on_border(grid, rock, random.within(1..=2), random)),
+            2 => Some(touching(grid, rock, 1, random)),
             3 if sides_over_one > 1 => {
-                Some(touching(size, rock, random.within(2..=sides_over_one), random)?)
+                Some(touching(grid, rock, random.within(2..=sides_over_one), random))
             }
-            _ => wrapped(size, random)?,
+            _ => wrapped(grid, random),
         };
         if let Some(draft) = draft {
             return Ok(draft.either_way(random));
@@ -38,8 +38,8 @@ fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
 }
 
 /// Each end lies at the border on `pinned` axes: on a face, an edge or a corner.
-fn on_border(size: Size, rock: Share, pinned: usize, random: &mut Random) -> Drawn {
-    let grid = rubble(size, rock, random)?;
+fn on_border(grid: &mut Grid, rock: Share, pinned: usize, random: &mut Random) -> Draft {
+    let size = rubble(grid, rock, random).size();
     let ends = two_different(|| {
         let mut point = size.sides().map(|side| random.below(side));
         let mut axes = [0, 1, 2];
@@ -49,14 +49,14 @@ fn on_border(size: Size, rock: Share, pinned: usize, random: &mut Random) -> Dra
         }
         Position::from_coordinates(point)
     });
-    Ok(Draft { grid, ends, answer: KnownAnswer::Unknown })
+    Draft { ends, answer: KnownAnswer::Unknown }
 }
 
 /// The ends are one step apart on each of `apart` axes, so they share a face, an edge or a corner.
 /// Half of the time all else is rock.
-fn touching(size: Size, rock: Share, apart: usize, random: &mut Random) -> Drawn {
+fn touching(grid: &mut Grid, rock: Share, apart: usize, random: &mut Random) -> Draft {
     let is_solid = random.one_in(2);
-    let grid = if is_solid { Grid::rock(size)? } else { rubble(size, rock, random)? };
+    let grid = if is_solid { grid } else { rubble(grid, rock, random) };
     let offset = [0, 1, 2].map(|axis| usize::from(axis < apart));
     let canvas = Canvas::new(grid, offset.map(|step| step + 1), random);
     let start = [0, 1, 2].map(|axis| random.below(canvas.sides[axis] - offset[axis]));
@@ -66,13 +66,13 @@ fn touching(size: Size, rock: Share, apart: usize, random: &mut Random) -> Drawn
         (_, true) => KnownAnswer::Trapped,
         (_, false) => KnownAnswer::Unknown,
     };
-    Ok(canvas.finish(start, exit, answer))
+    canvas.finish(start, exit, answer)
 }
 
 /// The exit is where a step off the border would land in a solver that does not check: on the
 /// opposite face, or in the next row or level. All else is rock, or open but for a wall between them.
-fn wrapped(size: Size, random: &mut Random) -> Result<Option<Draft>, OutOfMemory> {
-    let sides = size.sides();
+fn wrapped(grid: &mut Grid, random: &mut Random) -> Option<Draft> {
+    let sides = grid.size().sides();
     let axis = random.below(3);
     let mut start = sides.map(|side| random.below(side));
     start[axis] = sides[axis] - 1;
@@ -88,18 +88,16 @@ fn wrapped(size: Size, random: &mut Random) -> Result<Option<Draft>, OutOfMemory
     }
     let ends = [start, exit].map(Position::from_coordinates);
     if ends[0].distance(ends[1]) < 2 {
-        return Ok(None);
+        return None;
     }
 
-    let has_wall = sides[axis] >= 3 && random.one_in(2);
-    let mut grid = if has_wall { open_space(size)? } else { Grid::rock(size)? };
-    if has_wall {
+    if sides[axis] >= 3 && random.one_in(2) {
         let wall = random.within(1..=sides[axis] - 2);
         let [corner, opposite] = [[0; 3], sides.map(|side| side - 1)].map(|mut corner| {
             corner[axis] = wall;
             Position::from_coordinates(corner)
         });
-        grid.edit().fill(corner, opposite, ROCK);
+        open_space(grid).edit().fill(corner, opposite, ROCK);
     }
-    Ok(Some(Draft { grid, ends, answer: KnownAnswer::Trapped }))
+    Some(Draft { ends, answer: KnownAnswer::Trapped })
 }

@@ -3,7 +3,7 @@
 //! Sizes go by their cells, then by their sides. Within a size the exit changes fastest, then the
 //! start, then the rock, which counts up in binary over the other cells.
 
-use dungeon_core::{Grid, Size, Solver};
+use dungeon_core::{Size, Solver};
 
 use crate::definition::{Definition, MOST_COUNTABLE_CELLS, Method, Need};
 use crate::draft::{Draft, KnownAnswer};
@@ -59,7 +59,7 @@ impl Enumeration {
     }
 
     /// Builds the `nth` dungeon, counted from 0.
-    pub(crate) fn case(&self, nth: u64) -> Result<Case, Error> {
+    pub(crate) fn make(&self, nth: u64, case: &mut Case) -> Result<(), Error> {
         let place = self.chosen.as_ref().map_or(nth, |chosen| chosen[nth as usize].into());
         let (before, size) = self.sizes[self.sizes.partition_point(|size| size.0 <= place) - 1];
         let mut digits = place - before;
@@ -76,16 +76,19 @@ impl Enumeration {
         // The binary digits that are left are the rock. A gap is made in them for each end.
         let with_gap = |rock: u64, end: usize| rock + (rock >> end << end);
         let rock = with_gap(with_gap(digits, start.min(exit)), start.max(exit));
-        let grid = Grid::from_words(size, || !rock).map_err(|_| Error::OutOfMemory { size })?;
         let ends = [start, exit].map(|end| size.position(end));
-        Ok(Case::new(Family::Exhaustive, Draft { grid, ends, answer: KnownAnswer::Unknown }))
+        case.redraw(Family::Exhaustive, size, |grid| {
+            grid.open_by_words(|| !rock);
+            Ok(Draft { ends, answer: KnownAnswer::Unknown })
+        })
     }
 
     fn sift(&self, outcome: Outcome) -> Result<Vec<u32>, Error> {
-        let mut solver = Solver::new();
+        let (mut solver, mut case) = (Solver::new(), Case::blank());
         let mut chosen = Vec::new();
         for place in 0..self.total {
-            if outcome.admits(self.case(place)?.minutes(&mut solver)?) {
+            self.make(place, &mut case)?;
+            if outcome.admits(case.minutes(&mut solver)?) {
                 chosen.push(place as u32);
             }
         }

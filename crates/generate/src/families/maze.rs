@@ -1,5 +1,8 @@
 //! Mazes, dug by a depth-first walk over the junctions: the cells whose coordinates are all even.
 
+use std::array;
+use std::sync::LazyLock;
+
 use dungeon_core::{Grid, OutOfMemory, Size};
 
 use crate::canvas::{Canvas, OPEN, Point};
@@ -27,22 +30,23 @@ pub(super) const BRAID: Definition = Definition {
     )
 };
 
-/// For each set of directions, its members in order, a byte each. The last byte counts them. A
-/// direction is twice its axis, plus one if it leads backwards.
-static MEMBERS: [u64; 64] = {
-    let mut table = [0; 64];
-    let mut set = 1usize;
-    while set < 64 {
-        let last = set.ilog2() as u64;
-        table[set] = table[set ^ 1 << last] + (last << (8 * (set.count_ones() - 1))) + (1 << 56);
-        set += 1;
-    }
-    table
-};
+/// Every number of directions divides this. So drawing one of so many lots picks the same direction
+/// as drawing among those that are left, and need not wait for them to be counted.
+const LOTS: usize = 60;
+
+/// The direction that each lot picks from each set of them. A direction is twice its axis, plus one
+/// if it leads backwards.
+static PICKS: LazyLock<[[u8; 64]; LOTS]> = LazyLock::new(|| {
+    let pick = |lot: usize, set: usize| {
+        let mut members = (0..6).filter(|direction| set >> direction & 1 == 1);
+        members.nth(lot * set.count_ones() as usize / LOTS).unwrap_or(0)
+    };
+    array::from_fn(|lot| array::from_fn(|set| pick(lot, set)))
+});
 
 /// The exit is the junction farthest from the start, or in half of the cases any other.
-fn perfect(size: Size, random: &mut Random) -> Drawn {
-    let mut canvas = Canvas::new(Grid::rock(size)?, [1, 1, 1], random);
+fn perfect(grid: &mut Grid, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(grid, [1, 1, 1], random);
     let [root, other] = two_different(|| canvas.any_even_point(random));
     let [start, other] = [root, other].map(|end| canvas.position(end));
     let wanted = random.one_in(2).then_some(canvas.grid.edit().index(other));
@@ -53,12 +57,12 @@ fn perfect(size: Size, random: &mut Random) -> Drawn {
         }
     })?;
     let ends = [start, canvas.grid.edit().position(exit)];
-    Ok(Draft { grid: canvas.grid, ends, answer: KnownAnswer::Minutes(minutes) }.either_way(random))
+    Ok(Draft { ends, answer: KnownAnswer::Minutes(minutes) }.either_way(random))
 }
 
 /// A perfect maze with some of its walls knocked through, each of which closes a loop.
-fn braided(size: Size, random: &mut Random) -> Drawn {
-    let mut canvas = Canvas::new(Grid::rock(size)?, [1, 1, 1], random);
+fn braided(grid: &mut Grid, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(grid, [1, 1, 1], random);
     let [start, exit] = two_different(|| canvas.any_even_point(random));
     dig(&mut canvas, start, random, |_, _| {})?;
 
@@ -119,11 +123,11 @@ fn dig(
     undug[here] = 0;
     // A local copy lets the compiler keep the random state in registers.
     let mut local = random.clone();
+    let picks = &*PICKS;
     loop {
         let ways = (0..6).fold(0, |ways, way| ways | undug[here.wrapping_add(jumps[way])] << way);
         if ways != 0 {
-            let members = MEMBERS[usize::from(ways % 64)];
-            let direction = (members >> (8 * local.below((members >> 56) as usize))) as u8;
+            let direction = picks[local.below(LOTS)][usize::from(ways)];
             let step = steps[usize::from(direction)];
             here = here.wrapping_add(jumps[usize::from(direction)]);
             undug[here] = 0;

@@ -1,6 +1,6 @@
 //! Empty space. Whatever rock is asked for, one direct route stays clear.
 
-use dungeon_core::Size;
+use dungeon_core::Grid;
 
 use crate::canvas::{Canvas, OPEN};
 use crate::definition::{Definition, Drawn, Method, Outcomes};
@@ -17,8 +17,8 @@ pub(super) const OPEN_SPACE: Definition = Definition {
     )
 };
 
-fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
-    let mut canvas = Canvas::new(rubble(size, rock, random)?, [1, 1, 1], random);
+fn draw(grid: &mut Grid, rock: Share, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(rubble(grid, rock, random), [1, 1, 1], random);
     let [start, exit] = if random.one_in(4) {
         [[0; 3], canvas.far_corner()]
     } else {

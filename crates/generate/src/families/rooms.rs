@@ -2,7 +2,7 @@
 //!
 //! Walls stand on odd coordinates and doors on even ones, so no wall blocks an earlier door.
 
-use dungeon_core::Size;
+use dungeon_core::Grid;
 
 use crate::canvas::{Canvas, OPEN, ROCK};
 use crate::definition::{Definition, Drawn, Method, Need};
@@ -18,8 +18,8 @@ pub(super) const ROOMS: Definition = Definition {
     )
 };
 
-fn draw(size: Size, random: &mut Random) -> Drawn {
-    let mut canvas = Canvas::new(open_space(size)?, [1, 1, 1], random);
+fn draw(grid: &mut Grid, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(open_space(grid), [1, 1, 1], random);
     let longest_side = canvas.sides.into_iter().fold(0, usize::max);
     let widest_room = random.within(4..=(longest_side / 2).clamp(4, 32)).min(longest_side - 1);
     let has_locks = random.one_in(4);

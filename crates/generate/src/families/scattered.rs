@@ -1,6 +1,6 @@
 //! The family `random`: rubble without structure.
 
-use dungeon_core::Size;
+use dungeon_core::Grid;
 
 use crate::definition::{Definition, Drawn, Method};
 use crate::draft::{Draft, KnownAnswer, rubble};
@@ -13,8 +13,8 @@ pub(super) const RANDOM: Definition = Definition::new(
     Method::WithRock(|_| Rock::per_mille(0, 600), draw),
 );
 
-fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
-    let grid = rubble(size, rock, random)?;
+fn draw(grid: &mut Grid, rock: Share, random: &mut Random) -> Drawn {
+    let size = rubble(grid, rock, random).size();
     let ends = two_different(|| random.below(size.cells() as usize));
-    Ok(Draft { grid, ends: ends.map(|end| size.position(end)), answer: KnownAnswer::Unknown })
+    Ok(Draft { ends: ends.map(|end| size.position(end)), answer: KnownAnswer::Unknown })
 }

@@ -3,7 +3,7 @@
 //! The wall is the cells whose first one, two or three coordinates add up to a constant. A move
 //! changes that sum by at most one, so none gets past, though a diagonal move would pass a slanted wall.
 
-use dungeon_core::Size;
+use dungeon_core::Grid;
 
 use crate::canvas::{Canvas, OPEN, Point, ROCK};
 use crate::definition::{Definition, Drawn, Method, Need, Outcomes};
@@ -21,8 +21,8 @@ pub(super) const SEALED: Definition = Definition {
     )
 };
 
-fn draw(size: Size, rock: Share, random: &mut Random) -> Drawn {
-    let mut canvas = Canvas::new(rubble(size, rock, random)?, [3, 1, 1], random);
+fn draw(grid: &mut Grid, rock: Share, random: &mut Random) -> Drawn {
+    let mut canvas = Canvas::new(rubble(grid, rock, random), [3, 1, 1], random);
     let summed_axes = random.pick(&[1, 1, 2, 3]);
     let sum = |point: Point| point[..summed_axes].iter().sum::<usize>();
     let greatest = sum(canvas.far_corner());

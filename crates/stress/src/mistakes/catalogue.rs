@@ -55,7 +55,7 @@ pub(crate) const MISTAKES: &[Mistake] = &[
         .only_if(|case, setup| has_open_cells_over(case, setup.max_side.pow(3) / 2)),
     mistake("short-ring", "a circular queue has room for only one level",
         Search(|bfs| bfs.ring_length = bfs.max_side.pow(2)))
-        .only_if(|case, setup| is_escaped(case, setup) && has_open_cells_over(case, setup.max_side.pow(2))),
+        .only_if(may_fill_a_level),
     mistake("short-levels", "the arrays are one level too short",
         Search(|bfs| bfs.declared.levels = bfs.max_side - 1))
         .only_if(|case, setup| case.size.levels >= setup.max_side)
@@ -203,6 +203,13 @@ fn may_have_many_routes(case: &ModelCase, setup: Setup) -> bool {
     let half = setup.step_limit / 2;
     case.minutes.is_none_or(|minutes| minutes > half.ilog(5).into())
         && has_open_cells_over(case, 3 * half.ilog(3) as usize)
+}
+
+/// Whether a queue may hold as many cells as a level has. They lie at two distances at most, so
+/// they include no more than two cells of the route.
+fn may_fill_a_level(case: &ModelCase, setup: Setup) -> bool {
+    let most_open = |minutes| setup.max_side.pow(2) + minutes as usize - 2;
+    case.minutes.is_some_and(|minutes| has_open_cells_over(case, most_open(minutes)))
 }
 
 fn has_open_cells_over(case: &ModelCase, most: usize) -> bool {

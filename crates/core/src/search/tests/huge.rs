@@ -92,7 +92,7 @@ fn an_answer_has_more_than_32_bits() {
     }
 }
 
-/// A seed keeps its bytes, even where [`Grid::from_words`] opens more cells than its words do.
+/// A seed keeps its bytes, even where [`Grid::open_by_words`] opens more cells than its words do.
 #[test]
 #[ignore = "it takes gigabytes"]
 fn the_widest_rubble_keeps_its_stray_cells() {
@@ -103,7 +103,8 @@ fn the_widest_rubble_keeps_its_stray_cells() {
         left_in_first_level -= count;
         bits::low(count)
     };
-    let grid = Grid::from_words(size, open_first_level).unwrap();
+    let mut grid = Grid::rock(size).unwrap();
+    grid.open_by_words(open_first_level);
     assert_eq!((0..200).filter(|&column| grid.is_open(Position::new(1, 0, column))).count(), 47);
 }
 
