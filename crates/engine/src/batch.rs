@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, Sender};
 use dungeon_core::internal::{Origin, ReadEvent, Reader, configure_solver};
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver, Warning};
 
@@ -12,6 +12,9 @@ use crate::source::Piece;
 
 /// A fault takes far more memory than its text, so a batch ends after this many parts.
 const MOST_PARTS: usize = 1024;
+
+/// A larger grid is not kept for the next case, since its memory matters more than its time.
+const MOST_REUSED_CELLS: u64 = 1 << 28;
 
 /// What a worker is given.
 pub(crate) enum Job {
@@ -115,6 +118,9 @@ pub(crate) struct Work<'a, R, Task> {
     pub(crate) task: Task,
     /// Results that have been delivered and cleared.
     pub(crate) spare: Receiver<R>,
+    /// Gives the grid of a long case back to its reader. The system would have to clear new pages,
+    /// which in a virtual machine can take longer than reading and solving the case.
+    pub(crate) solved: Sender<Dungeon>,
 }
 
 impl<R: Results, Task> Work<'_, R, Task>
@@ -132,6 +138,9 @@ where
                 configure_solver(solver, self.options.search, self.options.machine(parallel));
                 let mut part = self.part_from(number);
                 part.note = self.add_case(&mut part, solver, &dungeon).err();
+                if dungeon.size().cells() <= MOST_REUSED_CELLS {
+                    let _dropped_if_one_is_waiting = self.solved.try_send(dungeon);
+                }
                 (part, offset)
             }
         };

@@ -7,6 +7,8 @@
 
 use std::io;
 
+use crossbeam_channel::Receiver;
+use dungeon_core::Dungeon;
 use dungeon_core::internal::{ReadEvent, Reader};
 
 use crate::Options;
@@ -29,6 +31,8 @@ pub(crate) struct Jobs<'a> {
     options: &'a Options,
     workers: &'a Workers,
     span: Span,
+    /// Cases that the workers have finished with.
+    solved: Receiver<Dungeon>,
     /// Reads what is in no chunk. It always stands where the jobs so far have ended.
     reader: Reader,
     /// Where the reader last started, and began to count lines and cases.
@@ -50,6 +54,7 @@ impl<'a> Jobs<'a> {
         span: Span,
         options: &'a Options,
         workers: &'a Workers,
+        solved: Receiver<Dungeon>,
     ) -> Self {
         let mut reader = Reader::new(options.rules());
         if span.from > 0 {
@@ -61,6 +66,7 @@ impl<'a> Jobs<'a> {
             options,
             workers,
             span,
+            solved,
             reader,
             reader_from: span.from,
             case_from: span.from,
@@ -192,7 +198,7 @@ impl<'a> Jobs<'a> {
         let bytes = (offset - self.case_from) as usize;
         Some(Job::Case {
             number: self.reader.progress().cases(),
-            dungeon: self.reader.take_dungeon(),
+            dungeon: self.reader.take_dungeon(self.solved.try_recv().ok()),
             bytes,
             offset,
             parallel: bytes > self.workers.threshold && self.workers.pool().is_some(),

@@ -105,9 +105,10 @@ impl Reading {
     ) -> Result<ControlFlow<B, (Summary, Origin)>, Error> {
         let Self { source, span, origin, total } = self;
         let options = &options.for_text_of(total.unwrap_or(0), R::GROWTH);
-        let mut jobs = Jobs::new(source, span, options, workers);
+        let (solved, spare_cases) = crossbeam_channel::bounded(1);
+        let mut jobs = Jobs::new(source, span, options, workers, spare_cases);
         let (recycle, spare) = crossbeam_channel::bounded(SPARE_RESULTS);
-        let work = Work { options, task, spare };
+        let work = Work { options, task, spare, solved };
         let mut tally = Tally {
             options,
             sink: &mut sink,

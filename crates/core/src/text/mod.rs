@@ -144,7 +144,7 @@ pub fn parse(text: &str) -> Result<Vec<Dungeon>, Fault> {
 fn next_case(reader: &mut Reader, window: &Window<'_>) -> Result<Option<Dungeon>, Fault> {
     loop {
         match reader.next(window) {
-            ReadEvent::Case => return Ok(Some(reader.take_dungeon())),
+            ReadEvent::Case => return Ok(Some(reader.take_dungeon(None))),
             ReadEvent::Fault(fault) => return Err(fault),
             ReadEvent::Done | ReadEvent::NeedInput => return Ok(None),
             ReadEvent::Header | ReadEvent::Warning(_) => {}

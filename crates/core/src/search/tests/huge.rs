@@ -123,7 +123,7 @@ impl Pipe {
         let window = Window { text: &self.text, base: self.base, end, is_last };
         loop {
             match self.reader.next(&window) {
-                ReadEvent::Case => self.cases.push(self.reader.take_dungeon()),
+                ReadEvent::Case => self.cases.push(self.reader.take_dungeon(None)),
                 ReadEvent::Header => {}
                 ReadEvent::NeedInput | ReadEvent::Done => break,
                 event => panic!("{event:?}"),

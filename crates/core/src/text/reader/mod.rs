@@ -162,9 +162,10 @@ impl Reader {
         &self.partial.dungeon
     }
 
-    /// Gives up the case that [`ReadEvent::Case`] announced, and its memory.
-    pub fn take_dungeon(&mut self) -> Dungeon {
-        std::mem::replace(&mut self.partial.dungeon, Dungeon::blank())
+    /// Gives up the case that [`ReadEvent::Case`] announced, and its memory. It reads on in that of
+    /// `spare`, if there is one.
+    pub fn take_dungeon(&mut self, spare: Option<Dungeon>) -> Dungeon {
+        std::mem::replace(&mut self.partial.dungeon, spare.unwrap_or_else(Dungeon::blank))
     }
 
     /// Reads on until there is something to report. The window may change only after
