@@ -10,11 +10,12 @@ use dungeon_benches::{
 
 /// A time is the median of so many runs, or of as many as begin within the contest's patience.
 /// There are two at least.
-const RUNS: usize = 9;
+const RUNS: usize = 25;
 
-/// The first runs on a new file are slow, so whole files get longer.
+/// A virtual machine is slow to supply memory that it has not used lately, so the first few runs on
+/// a large case can take three times as long as the rest. Whole files get time to outlast those.
 fn patience(contest: Contest) -> Duration {
-    Duration::from_millis(if contest == Contest::Engine { 800 } else { 80 })
+    Duration::from_millis(if contest == Contest::Engine { 1500 } else { 80 })
 }
 
 /// The workloads on which the reader is timed in every layout.
