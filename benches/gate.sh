@@ -15,17 +15,19 @@ dungeon=${DUNGEON:-$project/target/release/dungeon}
 scratch=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -r "$scratch"' EXIT
 
-# As it exits, this solver spins until it has used 6% more CPU time.
+# As it exits, a solver spins until it has used FACTOR times its CPU time. All three have that code,
+# since another layout in memory would change their speed by a per cent or two.
 cat > "$scratch/spin.cpp" <<'END'
 #include <ctime>
+static volatile double factor = FACTOR;
 static struct Spin {
-    ~Spin() { for (double end = std::clock() * 1.06; std::clock() < end;) {} }
+    ~Spin() { for (double end = std::clock() * factor; std::clock() < end;) {} }
 } spin;
 END
 c++ -O2 -c "$project/datasets/solvers/right/bfs.cpp" -o "$scratch/bfs.o"
-c++ "$scratch/bfs.o" -o "$scratch/old"
-c++ "$scratch/bfs.o" -o "$scratch/unchanged"
-c++ -O2 "$scratch/bfs.o" "$scratch/spin.cpp" -o "$scratch/slower"
+for solver in old=1 unchanged=1 slower=1.06; do
+    c++ -O2 -DFACTOR="${solver#*=}" "$scratch/bfs.o" "$scratch/spin.cpp" -o "$scratch/${solver%=*}"
+done
 
 for ((loop = 0; loop < loops; loop++)); do
     while :; do :; done &

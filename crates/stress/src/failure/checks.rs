@@ -18,7 +18,7 @@ use crate::bounds::Bounds;
 use crate::edits::{cube, cut, fits, stretched};
 use crate::mistakes::{Mistake, hints, probe};
 use crate::search::{Fronts, notable_numbers};
-use crate::shapes::{across, drawn, generator, labyrinth, sample, walled_in};
+use crate::shapes::{across, drawn, generator, labyrinth, outwards, sample, walled_in};
 use crate::shrink::{Symptom, Trials, with_reduced_limits};
 
 /// One way to learn something about a failure.
@@ -404,10 +404,17 @@ fn cases_up_to(size: Size, failing: &[Dungeon]) -> Result<Vec<Dungeon>, Error> {
     let small = Size::from_sides(size.sides().map(|side| side.min(7)));
     usual.extend(drawn(&generator(Family::Random, Sizes::exactly(small), 0)?, 1..=400)?);
     let mut cases: Vec<_> = failing.iter().chain(&usual).filter_map(cut_down).collect();
+    cases.extend(most_demanding(size));
+    Ok(cases)
+}
+
+/// The cases of this size with the most cells to reach, the widest front and the longest route.
+fn most_demanding(size: Size) -> Vec<Dungeon> {
     let open = across(size, 0);
     let trapped = open.as_ref().and_then(walled_in);
-    cases.extend([open, trapped, across(size, 7), labyrinth(size)].into_iter().flatten());
-    Ok(cases)
+    // Digging it takes many bytes for each cell.
+    let long = (size.cells() <= Mistake::MOST_MODELLED_CELLS).then(|| labyrinth(size)).flatten();
+    [open, trapped, across(size, 7), outwards(size), long].into_iter().flatten().collect()
 }
 
 /// Whether the case at fault has a quantity near a notable number, or its answer has wrapped round.
@@ -454,7 +461,9 @@ fn large_case(inquiry @ Inquiry { shrunk, at_fault, .. }: &Inquiry) -> Result<Ve
         near.join(", and "),
         grouped(limit.unwrap_or(0))
     );
-    Observation::new("large-case", text).found_if(limit.is_some())
+    // One of so many quantities is often round by chance. A limit on it fails other cases too.
+    let holds = limit.is_some() && !inquiry.trials.passes(&most_demanding(size))?;
+    Observation::new("large-case", text).found_if(holds)
 }
 
 /// What all the wrong answers so far have in common.

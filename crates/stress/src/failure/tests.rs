@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use dungeon_core::Position;
+use dungeon_core::{Position, Size};
 use dungeon_generate::internal::Random;
 use dungeon_judge::internal::answer_text;
 use dungeon_judge::testing::{Reply, simulated};
@@ -10,7 +10,7 @@ use dungeon_run::{Ending, Program};
 
 use super::move_fault::Offset;
 use super::*;
-use crate::edits::{cells, cube};
+use crate::edits::{build, cells, cube, ends};
 use crate::shapes::{across, sample, tiny};
 
 fn investigated(
@@ -51,6 +51,21 @@ fn right_answers_in_another_order_are_called_so() {
     let reversed =
         |cases: &[Dungeon]| Reply::right(&cases.iter().rev().cloned().collect::<Vec<_>>(), 0.001);
     assert_eq!(observed(&investigated(&sample(), reversed)), ["out-of-order"]);
+}
+
+#[test]
+fn a_round_quantity_is_blamed_only_if_other_cases_that_have_it_fail_too() {
+    let line = across(Size::new(1, 2, 500), 0).unwrap();
+    let overflows = |case: &Dungeon, minutes: Option<u64>| minutes.filter(|_| cells(case) < 1000);
+    let failure = investigated(&[across(cube(11), 0).unwrap()], answering(overflows));
+    assert!(failure.to_string().contains("ends near 1,000"), "{failure}");
+
+    let rock = Position::new(0, 1, 7);
+    let one = build(line.size(), ends(&line), |cell| cell != rock).unwrap();
+    let misled = one.clone();
+    let errs_once = move |case: &Dungeon, minutes: Option<u64>| minutes.filter(|_| *case != misled);
+    let failure = investigated(&[one], answering(errs_once));
+    assert!(failure.fully_shrunk && observed(&failure).is_empty(), "{failure}");
 }
 
 #[test]
