@@ -31,8 +31,9 @@ const FILE_LENGTHS: [Length; 3] = [
     Length { cases: 1600, cells: 1_920_000 },
 ];
 
-/// A round has so many files of rivals.
-const RIVAL_FILES: u64 = 12;
+/// From the third round on, a file of full-size cases is this many times as long as the others.
+/// Little of its time goes on starting a solver or a case.
+const FULL_SIZE_FACTOR: u64 = 10;
 
 /// The rock at which a route across a block has the most nearly equal rivals.
 const RIVAL_ROCK: &str = "0.15-0.45";
@@ -183,6 +184,10 @@ fn round(families: &[Family], bounds: Bounds, seed: u64, number: u64) -> Vec<Pla
     for (sizes, count) in stages {
         // A family that needs longer sides joins at a later stage.
         for generator in families.iter().flat_map(|&it| generator(it, sizes, random.bits())) {
+            // A single corridor has only a few forms at any one size.
+            let is_varied = !matches!(generator.recipe().family, Family::Snake | Family::Spiral);
+            let is_long = number >= 2 && is_varied && sizes == Sizes::exactly(full_size);
+            let count = if is_long { FULL_SIZE_FACTOR * count } else { count };
             // Now and then a case has a file to itself.
             let count = if (files.len() as u64 + number) % 11 == 10 { 1 } else { count.max(1) };
             files.push(PlannedFile::new(
@@ -194,17 +199,22 @@ fn round(families: &[Family], bounds: Bounds, seed: u64, number: u64) -> Vec<Pla
     files
 }
 
-/// Light rubble of full size. A search that is nearly right errs where a long route has a rival
-/// that is two minutes longer, and about one such case in ten has one that misleads it.
+/// Light rubble, as slabs across each axis and as cubes. A search that is nearly right errs where a
+/// long route has a rival that is two minutes longer. About one such case in ten misleads it,
+/// whether it is a slab or a cube, but only the cubes have the longest routes.
 fn rival_files(side: usize, seed: u64, number: u64) -> Vec<PlannedFile> {
-    let mut recipe = Recipe::new(Family::Random, Random::new(!seed, number).bits());
-    recipe.sizes = Sizes::exactly(cube(side));
-    recipe.rock = Some(RIVAL_ROCK.parse().expect("a range of shares"));
-    let generator = Generator::new(recipe).expect("rubble fits any cube");
+    let slab = |axis| Sizes::between(block(axis, 2, side), block(axis, (side / 3).max(2), side));
     let Length { cases, cells } = length_in_round(number);
-    let count = (2 * cells / cube(side).cells()).clamp(1, cases);
-    let numbers = (0..RIVAL_FILES).map(|file| file * count + 1..=(file + 1) * count);
-    numbers.map(|it| PlannedFile::new("rivals", Contents::Rivals(generator.clone(), it))).collect()
+    let mut random = Random::new(!seed, number);
+    let mut files = Vec::new();
+    for sizes in [slab(0), slab(1), slab(2), Sizes::exactly(cube(side))] {
+        let mut recipe = Recipe::new(Family::Random, random.bits());
+        (recipe.sizes, recipe.rock) = (sizes, Some(RIVAL_ROCK.parse().expect("a range of shares")));
+        let generator = Generator::new(recipe).expect("rubble fits any block");
+        let count = (2 * cells / sizes.largest().cells()).clamp(1, cases);
+        files.push(PlannedFile::new("rivals", Contents::Rivals(generator, 1..=count)));
+    }
+    files
 }
 
 /// Every case of a family that has only so many.
