@@ -27,7 +27,7 @@ const FILES: &str = "## Whole files, in milliseconds
 |---|---|--:|--:|--:|--:|--:|";
 const OTHER_TASKS: &str = "## Other tasks, in milliseconds
 
-| Task | Workload | Arguments | Solving | Command | Times solving | Library |
+| Name | Workload | Arguments | Only solving | Task | Ratio | Through the libraries |
 |---|---|---|--:|--:|--:|--:|";
 const SEARCHES: &str = "## The search alone, in microseconds a case
 
@@ -39,7 +39,7 @@ const READERS: &str = "## The reader alone, in GB/s
 |---|--:|--:|--:|--:|";
 const KERNELS: &str = "## What each kernel earns, in reading and searching on one thread
 
-| Switched off | Workloads that get 1.5× slower | The most | The most that one gets faster |
+| Switched off | Workloads that get 1.5× slower | The largest slowdowns | The largest speed-up |
 |---|--:|---|---|";
 
 fn main() {

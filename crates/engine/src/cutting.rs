@@ -7,6 +7,8 @@ use std::io;
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::Arc;
 
+use dungeon_core::Size;
+
 use crate::batch::Chunk;
 use crate::pipeline::{WORTH_THREADS, Workers};
 use crate::shard::Span;
@@ -15,8 +17,9 @@ use crate::{Error, Input, Options};
 
 const CHUNK_BYTES: usize = 256 << 10;
 
-/// A level of one cell takes five bytes if its lines end in CRLF, and no cell takes more.
-const MOST_BYTES_PER_CELL: u64 = 5;
+/// A case may have so much white space on each of its lines, and so much more in all.
+const LINE_PADDING: u64 = 256;
+const CASE_PADDING: u64 = 16 << 20;
 
 /// Calls `task` in parallel with stretches of whole cases, and with whether the input ends there.
 /// `sink` gets the results in order, each with the bytes done and the bytes in all, if known.
@@ -65,10 +68,17 @@ fn cut(source: &mut Source, from: u64, span: Span, options: &Options) -> io::Res
         }
         // Text that is longer than its header allows is handed over as it is, to be refused.
         at_hand = end - from;
-        let cells = window.cells_at(from).filter(|&cells| cells <= options.max_cells).unwrap_or(0);
-        let is_too_long = at_hand / MOST_BYTES_PER_CELL > cells.max(CHUNK_BYTES as u64);
+        let size = Size::in_header(piece.text(from..end));
+        let size = size.filter(|size| size.cells() <= options.max_cells);
+        let is_too_long = at_hand.saturating_sub(CASE_PADDING) > size.map_or(0, most_bytes);
         if let Some(until) = window.last_header_after(from).or(is_too_long.then_some(end)) {
             return Ok(Chunk { piece, from, until: Some(until) });
         }
     }
+}
+
+fn most_bytes(size: Size) -> u64 {
+    let [levels, rows, columns] = size.sides().map(|side| side as u64);
+    let lines = levels.saturating_mul(rows.saturating_add(1));
+    lines.saturating_mul(columns.saturating_add(LINE_PADDING))
 }

@@ -136,6 +136,9 @@ pub struct Tuning {
     pub counts_earlier_shards: bool,
     /// Whether a case after `0 0 0` is an error. It is not for use with `keep_going`.
     pub refuses_cases_after_end: bool,
+    /// Whether an archive is read on to its checksum when the sink stops, for a sink whose reason
+    /// may come of damage.
+    pub verifies_after_stop: bool,
 }
 
 impl Default for Tuning {
@@ -147,6 +150,7 @@ impl Default for Tuning {
             unpacks: true,
             counts_earlier_shards: false,
             refuses_cases_after_end: false,
+            verifies_after_stop: false,
         }
     }
 }

@@ -148,7 +148,12 @@ impl Reading {
                 jobs.error.map_or(Ok(()), Err).map_err(Error::Read)?;
                 options.ensure_chosen_among(tally.cases())?;
             }
-            Break(Halt::Sink(reason)) => return Ok(Break(reason)),
+            Break(Halt::Sink(reason)) => {
+                if options.tuning.verifies_after_stop && total.is_none() {
+                    jobs.source.verify(jobs.error, u64::MAX).map_err(Error::Read)?;
+                }
+                return Ok(Break(reason));
+            }
             Break(Halt::Error(Error::Fault(fault))) if total.is_none() => {
                 let until = fault.place().offset() + DAMAGE_SEARCH_BYTES;
                 jobs.source.verify(jobs.error, until).map_err(Error::Read)?;

@@ -179,8 +179,6 @@ fn advice(word: &[u8], suspected: Option<&str>) -> String {
         _ => suspected,
     };
     form.map_or_else(String::new, |form| {
-        format!(
-            "; the reference does not read {form}, so try 'dungeon fmt FILE | dungeon reference'"
-        )
+        format!("; the reference does not read {form}, so pass the text through 'dungeon fmt'")
     })
 }

@@ -16,6 +16,12 @@ use crate::mistakes::{MISTAKES, Mistake, MistakenSolver, ModelCase, Setup, longe
 /// So many of the longest routes are named.
 const LONGEST_ROUTES: usize = 10;
 
+/// And so many of the duplicates. Tiny cases repeat each other by the million.
+const MOST_DUPLICATES: usize = 1000;
+
+/// Fingerprints are sorted once there are so many, and then whenever they have doubled.
+const FEWEST_SORTED: usize = 1 << 20;
+
 /// Where a case is in a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CasePlace {
@@ -70,6 +76,10 @@ pub struct Statistics {
     pub trapped: u64,
     /// The minutes and the places of the ten longest routes, the longest first.
     pub longest_routes: Vec<(u64, CasePlace)>,
+    /// Cases that repeat an earlier one, as far as [`Audit::count_duplicates`] has found them.
+    pub duplicates: u64,
+    /// The first of those, in order.
+    pub first_duplicates: Vec<Duplicate>,
     /// The cells of each case.
     pub cells: Histogram,
     /// The minutes of each case that has a route.
@@ -172,8 +182,10 @@ pub struct Audit {
     statistics: Statistics,
     case_in_file: u64,
     longest_sides_in_file: [usize; 3],
-    /// That of every case that has one. Sorting them once is faster than looking each one up.
+    /// That of every case that has one. Sorting them is faster than looking each one up.
     fingerprints: Vec<(u64, CasePlace)>,
+    /// How many there may be before the duplicates are taken out.
+    counts_at: usize,
     /// The models that run in order, each after the index of its mistake.
     in_order: Vec<(usize, MistakenSolver)>,
     catches: Vec<Option<CasePlace>>,
@@ -194,6 +206,7 @@ impl Audit {
             case_in_file: 0,
             longest_sides_in_file: [0; 3],
             fingerprints: Vec::new(),
+            counts_at: FEWEST_SORTED,
             in_order: Vec::new(),
             catches: vec![None; MISTAKES.len()],
             uncaught: Arc::new(AtomicU64::new((1 << MISTAKES.len()) - 1)),
@@ -255,6 +268,9 @@ impl Audit {
         self.statistics.add(place, size, minutes);
         self.statistics.too_large += u64::from(fingerprint.is_none());
         self.fingerprints.extend(fingerprint.map(|fingerprint| (fingerprint, place)));
+        if self.fingerprints.len() == self.counts_at {
+            self.count_duplicates();
+        }
         if let Some(mut case) = case {
             case.earlier_sides = self.longest_sides_in_file;
             self.longest_sides_in_file = longest(case.earlier_sides, size);
@@ -286,17 +302,21 @@ impl Audit {
         &self.statistics
     }
 
-    /// The cases so far that repeat an earlier one, in order.
-    pub fn duplicates(&mut self) -> Vec<Duplicate> {
+    /// Moves the cases so far that repeat an earlier one from the fingerprints to the statistics.
+    pub fn count_duplicates(&mut self) {
+        let mut found = Vec::new();
         self.fingerprints.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
-        let mut duplicates = Vec::new();
         for same in self.fingerprints.chunk_by_mut(|one, other| one.0 == other.0) {
             same.sort_unstable();
-            duplicates
-                .extend(same[1..].iter().map(|&(_, place)| Duplicate { place, of: same[0].1 }));
+            found.extend(same[1..].iter().map(|&(_, place)| Duplicate { place, of: same[0].1 }));
         }
-        duplicates.sort_unstable_by_key(|duplicate| duplicate.place);
-        duplicates
+        self.fingerprints.dedup_by_key(|&mut (fingerprint, _)| fingerprint);
+        self.counts_at = (2 * self.fingerprints.len()).max(FEWEST_SORTED);
+
+        let Statistics { duplicates, first_duplicates, .. } = &mut self.statistics;
+        *duplicates += found.len() as u64;
+        found.sort_unstable_by_key(|duplicate| duplicate.place);
+        first_duplicates.extend(found.into_iter().take(MOST_DUPLICATES - first_duplicates.len()));
     }
 
     /// Every mistake, and whether the cases so far catch it.
@@ -331,6 +351,24 @@ fn indices(mut mask: Mask) -> impl Iterator<Item = usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn duplicates_are_counted_alike_however_often_they_are_taken_out() {
+        let cases = crate::shapes::tiny(3, 3).unwrap();
+        let mut audit = Audit::new(3);
+        audit.counts_at = cases.len() + 7;
+        for _ in 0..40 {
+            audit.add_file(&cases).unwrap();
+        }
+        audit.count_duplicates();
+        let Statistics { duplicates, first_duplicates, .. } = audit.statistics();
+        assert_eq!((*duplicates, audit.fingerprints.len()), (39 * cases.len() as u64, cases.len()));
+        assert_eq!(first_duplicates.len(), MOST_DUPLICATES);
+        for (nth, Duplicate { place, of }) in first_duplicates.iter().enumerate() {
+            let (file, case) = (1 + nth / cases.len(), 1 + (nth % cases.len()) as u64);
+            assert_eq!((*place, *of), (CasePlace { file, case }, CasePlace { file: 0, case }));
+        }
+    }
 
     #[test]
     fn a_histogram_divides_a_crowd_that_lies_between_outliers() {

@@ -43,7 +43,7 @@ pub use search::Coverage;
 /// the user's. Each gives a `Report`. `Suite` and `Audit` make and rate a test set.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::audit::{Audit, Bar, CasePlace, Detection, Duplicate, Examined, Histogram};
+    pub use crate::audit::{Audit, Bar, CasePlace, Detection, Examined, Histogram};
     pub use crate::bounds::Bounds;
     pub use crate::failure::{Explained, Remedy, Shrinking, drawing, folders, shrink_file};
     pub use crate::replay::{Replay, SavedFailures};

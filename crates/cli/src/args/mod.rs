@@ -19,7 +19,7 @@ pub(crate) const MAX_JOBS: u64 = 4096;
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct Jobs {
-    /// How many threads to use [default: one for each core]
+    /// How many threads, or solver processes, work at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_JOBS))]
     jobs: Option<u64>,
 }
@@ -86,7 +86,8 @@ impl OutcomeFlags {
     pub(crate) fn get(self) -> anyhow::Result<Outcome> {
         let least = self.min_minutes.unwrap_or(1);
         Ok(match self.max_minutes {
-            Some(most) if most < least.max(1) => bail!("no case takes {least} to {most} minutes"),
+            Some(0) => bail!("no case takes 0 minutes"),
+            Some(most) if most < least => bail!("no case takes {least} to {most} minutes"),
             Some(most) => Outcome::Between(least, most),
             None if self.min_minutes.is_some() => Outcome::AtLeast(least),
             None if self.escaped => Outcome::Escaped,

@@ -8,8 +8,7 @@ use anyhow::ensure;
 use dungeon_core::Size;
 use dungeon_judge::internal::StoredAnswers;
 use dungeon_judge::wording::{count, grouped};
-use dungeon_stress::internal::{Audit, Bar, CasePlace, Detection, Duplicate, Examined, Histogram};
-use serde::Serialize;
+use dungeon_stress::internal::{Audit, Bar, CasePlace, Detection, Examined, Histogram};
 use serde_json::{Value, json};
 
 use crate::Status;
@@ -24,7 +23,7 @@ Examples:
   dungeon audit data/secret/*.in
   dungeon audit --max-side 100 data";
 
-/// The text names so many duplicates, and the JSON all.
+/// The text names so many duplicates, and the JSON more.
 const NAMED_DUPLICATES: usize = 10;
 
 /// The most bars of a histogram, and the characters in the longest.
@@ -33,7 +32,8 @@ const BAR_WIDTH: u64 = 30;
 
 /// Report how strong a test set is against known mistakes
 ///
-/// It exits 1 if a solver with any of the mistakes would pass every file.
+/// It exits 1 if a solver with any of the mistakes would pass every file. A mistake that needs longer
+/// sides than --max-side does not count.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -57,12 +57,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let examine = audit.examiner();
     let mut auditor = Auditor { audit, stored: None, shows_warnings: scan.shows_warnings };
     scan.run(&sources, examine, &mut auditor)?;
-    let (duplicates, audit) = (auditor.audit.duplicates(), auditor.audit);
-    let report = AuditReport {
-        audit: &audit,
-        duplicates,
-        files: sources.iter().map(Source::name).collect(),
-    };
+    let mut audit = auditor.audit;
+    audit.count_duplicates();
+    let report = AuditReport { audit: &audit, files: sources.iter().map(Source::name).collect() };
     if args.json {
         print_json(report.json())?
     } else {
@@ -111,29 +108,7 @@ impl Sink<Vec<Examined>> for Auditor {
 
 struct AuditReport<'a> {
     audit: &'a Audit,
-    duplicates: Vec<Duplicate>,
     files: Vec<String>,
-}
-
-/// Tiny cases repeat each other by the hundred thousand, which is too many for a `Value`.
-#[derive(Serialize)]
-struct JsonAudit<'a> {
-    #[serde(flatten)]
-    rest: Value,
-    duplicate_cases: Vec<JsonDuplicate<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonDuplicate<'a> {
-    file: &'a str,
-    case: u64,
-    of: JsonPlace<'a>,
-}
-
-#[derive(Serialize)]
-struct JsonPlace<'a> {
-    file: &'a str,
-    case: u64,
 }
 
 impl AuditReport<'_> {
@@ -153,9 +128,9 @@ impl AuditReport<'_> {
             ("longest sides", format!("L {levels}, R {rows}, C {columns}")),
             ("longest file", count(all.most_cases_in_a_file, "case")),
             ("trapped", format!("{} ({share:.1}%)", grouped(all.trapped))),
-            ("duplicates", grouped(self.duplicates.len() as u64)),
+            ("duplicates", grouped(all.duplicates)),
         ];
-        for duplicate in self.duplicates.iter().take(NAMED_DUPLICATES) {
+        for duplicate in all.first_duplicates.iter().take(NAMED_DUPLICATES) {
             lines.push((
                 "",
                 format!("{} repeats {}", self.place(duplicate.place), self.place(duplicate.of)),
@@ -196,7 +171,11 @@ impl AuditReport<'_> {
         let mut text = String::new();
         for (start, rows, end) in [
             ("Caught", caught, ""),
-            (&format!("Not expected with sides up to {max_side}:"), not_expected, ""),
+            (
+                &format!("Not missed, since sides up to {max_side} leave no room for them:"),
+                not_expected,
+                "",
+            ),
             ("Missed", missed, if has_untried { ", in the cases that were tried" } else { "" }),
         ] {
             if !rows.is_empty() {
@@ -207,7 +186,7 @@ impl AuditReport<'_> {
         text
     }
 
-    fn json(&self) -> JsonAudit<'_> {
+    fn json(&self) -> Value {
         let all = self.audit.statistics();
         let placed = |mut value: Value, place: CasePlace| {
             value["file"] = self.files[place.file].as_str().into();
@@ -227,16 +206,16 @@ impl AuditReport<'_> {
             .longest_routes
             .iter()
             .map(|&(minutes, place)| placed(json!({"minutes": minutes}), place));
-        let duplicates = self.duplicates.iter().map(|Duplicate { place, of }| JsonDuplicate {
-            file: &self.files[place.file],
-            case: place.case,
-            of: JsonPlace { file: &self.files[of.file], case: of.case },
-        });
-        let rest = json!({
+        let duplicates = all
+            .first_duplicates
+            .iter()
+            .map(|it| placed(json!({"of": placed(json!({}), it.of)}), it.place));
+        json!({
             "files": all.files,
             "cases": all.cases,
             "trapped": all.trapped,
-            "duplicates": self.duplicates.len(),
+            "duplicates": all.duplicates,
+            "duplicate_cases": duplicates.collect::<Value>(),
             "not_tried": all.too_large,
             "most_cases_in_a_file": all.most_cases_in_a_file,
             "longest_sides": all.longest_sides,
@@ -247,8 +226,7 @@ impl AuditReport<'_> {
             "cells": all.cells.by_digits(),
             "minutes": all.minutes.by_digits(),
             "mistakes": mistakes.collect::<Value>(),
-        });
-        JsonAudit { rest, duplicate_cases: duplicates.collect() }
+        })
     }
 }
 

@@ -1,9 +1,9 @@
 //! `dungeon reference`: the plain solver that all others are held against.
 
-use std::io::{BufReader, Write};
+use std::io::{BufReader, Read, Write};
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use dungeon_core::AnswerLine;
 use dungeon_judge::reference;
 
@@ -31,9 +31,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let input = source.open_raw()?;
     let mut output = Output::stdout();
     let progress = Progress::new(Unit::Bytes, output.is_watched() || source.is_typed());
-    let input = progress.counting(input, source.file_len());
-    for minutes in reference::answers(BufReader::with_capacity(64 << 10, input)) {
+    let mut input = BufReader::with_capacity(64 << 10, progress.counting(input, source.file_len()));
+    let mut has_case = false;
+    for minutes in reference::answers(&mut input) {
+        has_case = true;
         writeln!(output, "{}", AnswerLine(minutes.with_context(|| source.name())?))?;
+    }
+    if !has_case && !source.is_typed() {
+        let text = input.bytes().find(|byte| !byte.as_ref().is_ok_and(u8::is_ascii_whitespace));
+        ensure!(text.transpose()?.is_none(), "{}: there is text, but no case", source.name());
     }
     output.finish()?;
     Ok(Status::Success)

@@ -45,7 +45,7 @@ const MOST_SHARDS: u64 = 100_000;
 pub(crate) struct Args {
     #[command(flatten)]
     solvers: Solvers,
-    /// How long to look for a failure [default: 10s or what the fixed tests need; no limit with --cases]
+    /// How long to try new cases; confirming and shrinking a failure come on top [default: 10s or what the fixed tests need; no limit with --cases]
     #[arg(long, value_parser = duration)]
     time: Option<Duration>,
     /// Stop after this many cases
@@ -255,7 +255,7 @@ impl Details for Search {
             format!("{name} ({}{part})", grouped(cases))
         });
         Ok(format!("{verdict}: {cases} passed in {elapsed} (seed {seed})\n{coverage}")
-            + &list("covered", covered)
+            + &list("by kind", covered)
             + &list("not tried", search.not_tried.iter().cloned())
             + &search.warnings())
     }

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use anyhow::{bail, ensure};
 use dungeon_core::{Dungeon, Fault, OutOfMemory, Solver};
-use dungeon_engine::internal::{Results, Scratch, collect_cases, ordered};
+use dungeon_engine::internal::{Archive, Results, Scratch, collect_cases, ordered};
 use dungeon_engine::{Event, Options, Summary};
 
 use super::source::Source;
@@ -155,7 +155,9 @@ impl Scan {
     ) -> anyhow::Result<u64> {
         let jobs = sources.iter().map(|source| match source.file_len() {
             Some(len @ ..=SMALL_FILE_BYTES) if sources.len() > 1 => {
-                (Some(source), len as usize + OPENING_BYTES)
+                let is_archive = matches!(Archive::named_by(source.as_ref()), Ok(Some(_)));
+                let text = if is_archive { SMALL_FILE_BYTES } else { len };
+                (Some(source), text as usize + OPENING_BYTES)
             }
             _ => (None, 0),
         });

@@ -277,6 +277,36 @@ fn the_reference_gives_a_second_opinion_on_files_archives_pipes_and_shards() {
 }
 
 #[test]
+fn the_reference_gets_a_long_case_whole_however_its_header_and_lines_are_spaced() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("out"), "Escaped in 1 minute(s).\n").unwrap();
+    for (header, rows, columns, padding) in [
+        ("1 10000 400", 10_000, 400, 0),
+        ("\n 1  9000 400", 9000, 400, 0),
+        ("1 50000 2", 50_000, 2, 78),
+    ] {
+        let row = ".".repeat(columns) + &" ".repeat(padding) + "\n";
+        let text = format!("{header}\n{}\n0 0 0\n", row.repeat(rows).replacen("..", "SE", 1));
+        let ran = feed(command(&["check", "--reference", "-", "out"]).current_dir(&folder), text);
+        assert_eq!(ran.status, 0, "{header}: {ran:?}");
+    }
+}
+
+#[test]
+fn no_output_is_blamed_for_damage_that_only_the_end_of_an_archive_shows() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("out"), WRONG).unwrap();
+    dungeon_in(&folder, &["gen", "--seed", "1", "--bytes", "20M", "-o", "in.gz"]);
+    let mut archive = fs::read(folder.path().join("in.gz")).unwrap();
+    let checksum = archive.len() - 8;
+    archive[checksum] ^= 1;
+    for args in [&["check", "-", "out"][..], &["check", "--reference", "-", "out"]] {
+        let ran = feed(command(args).current_dir(&folder), &archive);
+        assert!(ran.status == 2 && ran.stdout.is_empty(), "{ran:?}");
+    }
+}
+
+#[test]
 fn the_reference_refuses_what_only_the_fast_reader_takes() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("out"), RIGHT).unwrap();
@@ -284,18 +314,18 @@ fn the_reference_refuses_what_only_the_fast_reader_takes() {
         let args = [&["check", "--reference", "-", "out"], flags].concat();
         feed(command(&args).current_dir(&folder), input)
     };
-    for (input, case) in [
-        (format!("A title\n{INPUT}"), 1),
-        (INPUT.replace("S#E", "s#e"), 2),
-        (INPUT.replace("S#E", "S # E"), 2),
-        (INPUT.replace("S#E", &".".repeat(9 << 20)), 2),
-        (INPUT.replace("0 0 0\n", ""), 3),
-        (INPUT.repeat(2), 3),
+    for (input, case, cause) in [
+        (format!("A title\n{INPUT}"), 1, "a title, so pass the text through 'dungeon fmt'"),
+        (INPUT.replace("S#E", "s#e"), 2, "a lower-case `s` or `e`, so"),
+        (INPUT.replace("S#E", "S # E"), 2, "spaces between cells, so"),
+        (INPUT.replace("S#E", &".".repeat(40 << 20)), 2, "expected a row of 3 cells"),
+        (INPUT.replace("0 0 0\n", ""), 3, "the input ends without '0 0 0'"),
+        (INPUT.repeat(2), 3, "there is text after '0 0 0'"),
     ] {
         let ran = check(&[], &input);
         assert!(ran.status == 2 && ran.stdout.is_empty(), "{ran:?}");
         assert!(ran.stderr.starts_with(&format!("error: <stdin>: case {case}: ")), "{ran:?}");
-        assert!(ran.stderr.contains("'dungeon fmt'"), "{ran:?}");
+        assert!(ran.stderr.contains(cause), "{ran:?}");
     }
     assert!(check(&["--max-cells", "2"], INPUT).stderr.contains("more than 2 cells"));
     assert!(check(&[], "0 0 0\n").stderr.contains("nothing was checked"));

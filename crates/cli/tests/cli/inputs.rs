@@ -159,7 +159,9 @@ fn text_without_a_case_is_refused_even_if_a_line_would_end_a_file() {
             assert!(ran.status == 2 && ran.stderr.starts_with(&error), "{args:?}: {ran:?}");
         }
         assert!(dungeon_core::parse(text).is_err());
+        assert_eq!(dungeon(&["reference"], text).status, 2);
     }
+    assert_eq!(dungeon(&["reference"], "0 0 0\r\n\r\n").status, 0);
     for text in ["0 0 0\n", "\u{feff}\r\n 0 0 0 \r\n\r\n\x1a"] {
         assert_eq!(dungeon(&[], text), Ran { status: 0, stdout: "".into(), stderr: "".into() });
     }

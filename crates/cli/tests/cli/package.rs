@@ -72,7 +72,10 @@ fn submissions_that_do_as_their_folders_say_verify_it() {
     assert_eq!((&limit["seconds"], &limit["suggested_seconds"]), (&json!(0.25), &json!(0.25)));
     assert_eq!(limit["fastest_too_slow"]["test"], "secret/2");
     let text = folder.judge("dm").stdout;
-    assert!(text.contains("0.25 s, by the factors 2 and 1.5") && text.contains("5 of 5"), "{text}");
+    assert!(
+        text.contains("0.25 s: at least 2 times the first") && text.contains("5 of 5"),
+        "{text}"
+    );
 }
 
 #[test]

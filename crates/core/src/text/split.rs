@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::fast::read_header;
 use super::symbol::{CellKind, NO_BREAK_SPACE, Symbol, first_word, is_number};
 use super::{Form, Window};
+use crate::Size;
 
 /// Blocks without a digit are passed over with vector compares.
 const BLOCK: usize = 1024;
@@ -28,13 +29,9 @@ impl Window<'_> {
     ///
     /// A sound case has a byte for each cell, so that much text need not be searched.
     pub fn last_header_after(&self, header: u64) -> Option<u64> {
-        let cells = self.cells_at(header).unwrap_or(1);
+        let size = read_header(&self.text[self.index(header)..], Form::Tolerant);
+        let cells = size.map_or(1, |(size, _)| size.cells());
         self.headers(header + cells.min(self.end as u64 + 1)).next_back()
-    }
-
-    /// The cells that the header at this offset promises, if it is plainly written.
-    pub fn cells_at(&self, header: u64) -> Option<u64> {
-        read_header(&self.text[self.index(header)..], Form::Tolerant).map(|(size, _)| size.cells())
     }
 
     fn headers(&self, from: u64) -> impl DoubleEndedIterator<Item = u64> {
@@ -48,6 +45,16 @@ impl Window<'_> {
             .flatten()
             .filter(|&at| is_header(self.text, at))
             .map(|at| self.base + at as u64)
+    }
+}
+
+impl Size {
+    /// The first three words of an ASCII text, if they are numbers. It checks nothing else.
+    #[doc(hidden)]
+    pub fn in_header(text: &[u8]) -> Option<Self> {
+        let mut words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let mut side = || str::from_utf8(words.next()?).ok()?.parse().ok();
+        Some(Self::new(side()?, side()?, side()?))
     }
 }
 

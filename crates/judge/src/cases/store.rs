@@ -140,8 +140,7 @@ impl Store {
     pub(super) fn size_at(&self, bytes: Range<u64>) -> io::Result<Size> {
         let mut header = String::new();
         self.text.read(bytes)?.read_line(&mut header)?;
-        let sides: Vec<usize> = header.split_ascii_whitespace().flat_map(str::parse).collect();
-        Ok(Size::from_sides(sides.try_into().map_err(|_| io::ErrorKind::InvalidData)?))
+        Ok(Size::in_header(header.as_bytes()).ok_or(io::ErrorKind::InvalidData)?)
     }
 
     fn records(&self, cases: Range<usize>) -> io::Result<Box<dyn BufRead + '_>> {

@@ -4,8 +4,6 @@ use dungeon_core::Size;
 
 use crate::reference;
 
-const ADVICE: &str = "the reference solver needs the canonical form, which 'dungeon fmt' writes";
-
 /// What the reference solver makes of some cases.
 #[derive(Default)]
 pub struct SecondOpinion {
@@ -27,21 +25,18 @@ impl SecondOpinion {
         let ending: &[&[u8]] = if is_last { &[b"0", b"0", b"0"] } else { &[] };
         while !words(text).eq(ending.iter().copied()) {
             // The reference does not tell the size. It refuses a header that this cannot read.
-            let mut sides = words(text).map(|word| str::from_utf8(word).ok()?.parse().ok());
-            let size = Size::from_sides([(); 3].map(|()| sides.next().flatten().unwrap_or(0)));
+            let size = Size::in_header(text).unwrap_or(Size::new(0, 0, 0));
             if size.cells() > max_cells {
                 return Err(format!("{size} is more than {max_cells} cells (see --max-cells)"));
             }
-            let problem = match reference::answers(&mut text).next() {
-                Some(Ok(minutes)) => {
-                    self.answers.push((size, minutes));
-                    continue;
-                }
+            let has_ended = words(text).next().is_none();
+            match reference::answers(&mut text).next() {
+                Some(Ok(minutes)) => self.answers.push((size, minutes)),
                 Some(Err(reference::Error::Io(error))) => return Err(error.to_string()),
-                Some(Err(reference::Error::Invalid { problem, .. })) => problem,
-                None => "expected a case, or '0 0 0' as the last line".into(),
-            };
-            return Err(format!("{problem}; {ADVICE}"));
+                Some(Err(reference::Error::Invalid { problem, .. })) => return Err(problem),
+                None if has_ended => return Err("the input ends without '0 0 0'".into()),
+                None => return Err("there is text after '0 0 0'".into()),
+            }
         }
         Ok(())
     }

@@ -45,8 +45,9 @@ pub(super) fn in_words(effect: Effect) -> String {
 /// The overall change, what that means for the exit status, and any failure.
 pub(super) fn answer(report: &BenchReport) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(comparison @ Comparison { new, old, overall, .. }) = &report.against {
-        lines.push(format!("{new} against {old}: {}", in_words(*overall)));
+    if let Some(comparison @ Comparison { new, old, overall, workloads, .. }) = &report.against {
+        let average = if workloads.len() > 1 { ", averaged over the workloads" } else { "" };
+        lines.push(format!("{new} against {old}: {}{average}", in_words(*overall)));
         lines.push(gate(report, comparison));
     }
     for role in [Role::User, Role::Old] {
@@ -146,11 +147,11 @@ fn splits(report: &BenchReport, markup: Markup) -> String {
             ranking::split(it.results.get(index)?, |split| split.search_ns_per_cell)
         });
     }
-    let mut notes = vec!["The floor is what it takes only to read a byte of the file.".into()];
+    let mut notes = vec!["The floor is the cost of a byte if the file is only read.".into()];
     notes.extend(wording::not_told_apart(timed.flat_map(|it| &it.results)));
     notes.extend(report.build_notes.iter().cloned());
     table.section(
-        "Roughly, the nanoseconds to read a byte, and to search for each open cell",
+        "Estimated nanoseconds of reading for each byte, and of searching for each open cell",
         &notes,
         markup,
     )

@@ -57,7 +57,8 @@ pub(crate) struct Args {
     /// Compare with an earlier report from --export-json, on its workloads
     #[arg(long, value_name = "FILE")]
     pub(super) baseline: Option<PathBuf>,
-    /// How much slower than the old solver, or than in the baseline, a solver may be
+    /// How much slower than the old solver, or than in the baseline, a solver may be, as in 2% or 0.5%.
+    /// Without the sign, a number below 1 is a share: 0.5 is 50%
     #[arg(long, value_name = "PERCENT", default_value = "10%", requires = "earlier", value_parser = share)]
     pub(super) tolerance: f64,
     /// Leave out our engine and the reference

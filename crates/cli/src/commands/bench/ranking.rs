@@ -36,6 +36,9 @@ fn table<'a>(report: &BenchReport, workloads: &'a [WorkloadResult]) -> Table<Row
         summary(it).map_or(Cell::missing(it.result.verdict), |summary| time(summary.wall_seconds))
     });
     table.stored("wall_spread", |it| Cell::seconds(summary(it)?.wall_seconds.spread));
+    if workloads.iter().any(|workload| workload.measure == Measure::Wall) {
+        table.shown("less waiting", |it| Cell::seconds(summary(it)?.measured_seconds.median));
+    }
     table.column("CPU time", "cpu_seconds", |it| time(summary(it)?.cpu_seconds));
     table.stored("cpu_spread", |it| Cell::seconds(summary(it)?.cpu_seconds.spread));
     table.column("peak memory", "peak_memory_bytes", |it| {

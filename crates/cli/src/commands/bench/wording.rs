@@ -64,7 +64,7 @@ pub(super) fn measure(measure: Measure) -> &'static str {
 pub(super) fn measure_and_reason(by: Measure, reason: Option<WallTimeReason>) -> String {
     let reason = match reason {
         None => return measure(by).into(),
-        Some(WallTimeReason::Threads) => "a solver uses several threads",
+        Some(WallTimeReason::Threads) => "one of the solvers uses several threads",
         Some(WallTimeReason::Sleep) => "one solver sleeps or waits more than another",
         Some(WallTimeReason::CoarseCpuTime) => "this system counts CPU time coarsely",
     };
@@ -103,9 +103,9 @@ pub(super) fn not_told_apart<'a>(
 ) -> Vec<String> {
     let mut notes = Vec::new();
     for (unknown, reason) in [
-        (Inseparable::NoQuicker, "the solver is hardly quicker where there is nothing to search"),
+        (Inseparable::NoQuicker, "the solver is hardly quicker on a copy with S and E walled in"),
         (Inseparable::TooShort, "reading is lost in the time to start up"),
-        (Inseparable::Failed, "a run with nothing to search failed"),
+        (Inseparable::Failed, "the solver failed on a copy with S and E walled in"),
         (Inseparable::TooLarge, "the file is too large to copy"),
     ] {
         if results.clone().any(|result| result.split.is_some_and(|it| it.unknown == Some(unknown)))

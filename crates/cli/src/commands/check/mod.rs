@@ -118,6 +118,7 @@ impl Args {
         }
         let mut scan = self.reading.scan();
         scan.options.shard = self.shard;
+        scan.options.tuning.verifies_after_stop = true;
         scan.unterminated = Unterminated::RefuseEmpty;
         let add = |(size, minutes)| {
             check.add(size, minutes)?.iter().try_for_each(&mut on_bad_case)?;

@@ -34,8 +34,10 @@ Examples:
 ///
 /// The expected answers come from the engine. A .ans or .out file beside a test must agree with
 /// them. On Linux, sources run in a sandbox. Commands and executables run with your rights.
+/// A package's own limits take the place of the defaults of --timeout and --memory.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = USAGE, mut_arg("sandbox", |it| it.hide(true)))]
+#[command(mut_arg("max_side", |it| it.help("The longest side of the further cases that explain a failure")))]
 pub(crate) struct Args {
     /// A case file, a folder of *.in files, or a Kattis package
     tests: PathBuf,

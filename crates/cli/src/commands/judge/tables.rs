@@ -127,7 +127,9 @@ pub(super) fn verification(reports: &[Graded], timing: &Timing) -> String {
     let (to_limit, to_too_slow) = (timing.factors.to_limit, timing.factors.to_too_slow);
     let advice = match (timing.least.map(|it| it.as_secs_f64()), timing.suggested_seconds) {
         (None, _) => "none, since a solver that must be fast enough did not finish".into(),
-        (Some(least), Some(_)) => format!("{least} s, by the factors {to_limit} and {to_too_slow}"),
+        (Some(least), Some(_)) => format!(
+            "{least} s: at least {to_limit} times the first, and at most 1/{to_too_slow} of the second"
+        ),
         (Some(least), None) => format!(
             "none fits: the factor {to_limit} asks for {least} s, and the factor {to_too_slow} then \
              for {} from a solver that is too slow",
@@ -136,15 +138,18 @@ pub(super) fn verification(reports: &[Graded], timing: &Timing) -> String {
     };
     let flaw = if timing.has_margins { "" } else { ", which lacks the margins" };
     let rows = [
-        ["slowest that must be in time".into(), run(&timing.slowest)],
-        ["fastest too slow".into(), run(&timing.fastest_too_slow)],
+        ["slowest run that must pass".into(), run(&timing.slowest)],
+        ["fastest that must time out".into(), run(&timing.fastest_too_slow)],
         ["suggested limit".into(), advice],
-        ["judged by".into(), format!("{} s{flaw}", timing.limit.as_secs_f64())],
+        ["limit used".into(), format!("{} s{flaw}", timing.limit.as_secs_f64())],
     ];
     let mut text = format!("\n{}\n", align(&rows, &[]));
     for Report { solver, details, .. } in reports {
         text.extend(details.violation.iter().map(|it| escape(&format!("{solver} {it}.")) + "\n"));
     }
     let right = reports.iter().filter(|it| it.details.as_expected == Some(true)).count();
-    text + &format!("As the package says: {right} of {}.\n", count(reports.len(), "submission"))
+    text + &format!(
+        "{right} of {} did what the package expects.\n",
+        count(reports.len(), "submission")
+    )
 }

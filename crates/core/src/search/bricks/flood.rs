@@ -17,7 +17,7 @@ impl Solver {
     pub const EVERYWHERE: [Range<usize>; 3] = [const { 0..usize::MAX }; 3];
 
     /// Calls `visit` with each cell that the sources reach and its minutes, nearest first. They must
-    /// be open, and have one colour on a chessboard. It takes two bits a cell.
+    /// be open, and have one colour on a chessboard. It takes two bitsets of bricks.
     ///
     /// Cells outside the levels, rows and columns `within` may be left out, which saves most of the time.
     pub fn flood(
