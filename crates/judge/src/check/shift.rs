@@ -53,13 +53,17 @@ pub(super) struct ShiftFinder {
 
 impl ShiftFinder {
     /// Takes each case, and then the surplus answers up to and with the end of the output.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, pair: Pair) {
         self.cases += 1;
         self.wrong += u64::from(pair.is_wrong());
-        if self.wrong == 0 {
-            return;
+        if self.wrong > 0 {
+            self.follow_runs(pair);
         }
+    }
+
+    #[cold]
+    fn follow_runs(&mut self, pair: Pair) {
         for ((distance, earlier), runs) in (1..).zip(&self.recent).zip(&mut self.runs) {
             let holds = [earlier.given == pair.right, earlier.right == pair.given];
             for (run, holds) in runs.iter_mut().zip(holds) {
