@@ -77,6 +77,6 @@ pub use text::{AnswerLine, Fault, Place, Warning, parse};
 pub mod internal {
     pub use crate::grid::GridEditor;
     pub use crate::search::{configure_solver, solvers_without_a_kernel};
-    pub use crate::text::{AnswerLine, Form, Origin, ReadEvent, Reader, Rules, Window};
+    pub use crate::text::{Form, Origin, ReadEvent, Reader, Rules, Window};
     pub use crate::vectors::{InstructionSet, Machine, with_vectors};
 }

@@ -204,7 +204,7 @@ impl Harness {
     }
 
     /// If the solver no longer runs beside others, a sentence that says why.
-    pub fn reason_to_run_alone(&self) -> Option<&'static str> {
+    pub(crate) fn reason_to_run_alone(&self) -> Option<&'static str> {
         self.history.reason_to_run_alone.get().copied()
     }
 

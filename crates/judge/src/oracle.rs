@@ -2,8 +2,7 @@
 
 use std::io::Read;
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, OutOfMemory, Solver};
+use dungeon_core::{AnswerLine, Dungeon, OutOfMemory, Solver};
 use dungeon_run::{Limits, Program};
 
 use crate::cases::{Cases, case_text};

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use dungeon_core::Size;
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::{AnswerLine, Size};
 use dungeon_run::Execution;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 

@@ -39,7 +39,7 @@ impl Bounds {
     }
 
     /// The longest side that a block may have on so many of its axes.
-    pub fn longest_side_on(self, axes: u32) -> usize {
+    pub(crate) fn longest_side_on(self, axes: u32) -> usize {
         let fits = |&side: &usize| (side as u64).pow(axes) <= self.cells;
         (2..=self.side).rfind(fits).unwrap_or(2)
     }

@@ -5,8 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
-use dungeon_core::Dungeon;
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::{AnswerLine, Dungeon};
 use dungeon_engine::internal::thread_count;
 use dungeon_generate::internal::fresh_seed;
 use dungeon_judge::internal::{Bytes, Error, Executed, Executor, Harness, Job, Submission};

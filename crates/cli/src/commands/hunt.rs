@@ -5,8 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use dungeon_core::Solver;
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::{AnswerLine, Solver};
 use dungeon_draw::internal::Drawing;
 use dungeon_generate::internal::fresh_seed;
 use dungeon_judge::internal::{Error, answer_text, case_text};

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::{fs, io};
 
 use crate::common::{command, dungeon, project};
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::AnswerLine;
 use dungeon_generate::Family;
 use dungeon_judge::reference;
 use sha2::{Digest, Sha256};

@@ -12,8 +12,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, Size};
+use dungeon_core::{AnswerLine, Dungeon, Size};
 use serde::Serialize;
 pub use store::Bytes;
 use store::{Mark, Store};
@@ -105,7 +104,7 @@ impl Cases {
     }
 
     /// Calls `take` with the minutes of each case in turn.
-    pub fn for_each_answer(
+    pub(crate) fn for_each_answer(
         &self,
         mut take: impl FnMut(Option<u64>) -> io::Result<()>,
     ) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! What a line of output says, whatever its wording.
 
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::AnswerLine;
 
 /// The most bytes in an answer as the judges word it.
 const LONGEST_ANSWER: usize = 48;

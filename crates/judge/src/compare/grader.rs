@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::AnswerLine;
 
 use super::claims::{self, Claim, Meaning};
 use super::{ComparisonRule, Lines};

@@ -14,7 +14,7 @@ mod validator;
 use std::io::{self, BufRead};
 
 pub(crate) use claims::Claim;
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::AnswerLine;
 use grader::Grader;
 pub(crate) use grader::{Flaw, Mismatch};
 pub use lines::ComparisonRule;

@@ -117,7 +117,7 @@ pub enum RunError {
 
 impl RunError {
     /// The error for a file in [`Runner::scratch`] that could not be written or read.
-    pub fn temporary_folder(reason: impl fmt::Display) -> Self {
+    pub(crate) fn temporary_folder(reason: impl fmt::Display) -> Self {
         Self::TemporaryFolder { folder: env::temp_dir(), reason: reason.to_string() }
     }
 }

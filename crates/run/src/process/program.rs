@@ -81,7 +81,7 @@ impl Program {
     }
 
     /// Sets a sanitizer's option, unless the user's own value of the variable sets it too.
-    pub fn sanitizer_default(self, variable: &str, option: &str) -> Self {
+    pub(crate) fn sanitizer_default(self, variable: &str, option: &str) -> Self {
         // A later option overrides an earlier one.
         let mut options = OsString::from(format!("{option}:"));
         options.extend(std::env::var_os(variable));
@@ -94,7 +94,7 @@ impl Program {
     }
 
     /// Each run gets an empty working folder, which is also its `TMPDIR` and is deleted afterwards.
-    pub fn in_empty_folder(self) -> Self {
+    pub(crate) fn in_empty_folder(self) -> Self {
         Self { folder: WorkingFolder::Empty, ..self }
     }
 

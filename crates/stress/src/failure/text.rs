@@ -1,7 +1,6 @@
 //! A failure on one screen. What leads to the fix comes first.
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, Position, Size, Solver};
+use dungeon_core::{AnswerLine, Dungeon, Position, Size, Solver};
 use dungeon_draw::internal::Drawing;
 use dungeon_judge::Verdict;
 use dungeon_judge::internal::{Amount, Error, MOST_CONFIRMED_CELLS, Run};

@@ -3,8 +3,7 @@
 //! Many mistakes give the same answer on one tiny case. So a model must also err on mostly the
 //! same cases of a second file, the probe. No hint is better than a wrong one.
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, Position, Size};
+use dungeon_core::{AnswerLine, Dungeon, Position, Size};
 use dungeon_generate::{Family, Sizes};
 use dungeon_judge::internal::{Error, Run};
 

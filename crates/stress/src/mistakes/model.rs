@@ -1,7 +1,6 @@
 //! What the models of mistaken solvers have in common.
 
-use dungeon_core::internal::AnswerLine;
-use dungeon_core::{Dungeon, OutOfMemory, Position, Size};
+use dungeon_core::{AnswerLine, Dungeon, OutOfMemory, Position, Size};
 
 /// A move, or a point that may lie outside the dungeon.
 pub(crate) type Step = [isize; 3];

@@ -1,6 +1,6 @@
 //! The catalogue against the suite and the shrinker.
 
-use dungeon_core::internal::AnswerLine;
+use dungeon_core::AnswerLine;
 use dungeon_generate::{Family, Sizes};
 use dungeon_judge::internal::reference_minutes;
 

@@ -4,7 +4,7 @@
 use dungeon_draw::internal::{Bar, Chart, IntervalRow, Line};
 use dungeon_judge::wording::{count, number, seconds};
 use dungeon_timing::BenchReport;
-use dungeon_timing::results::WorkloadResult;
+use dungeon_timing::results::{Measure, WorkloadResult};
 
 use super::{against, wording};
 
@@ -80,7 +80,10 @@ fn add_workload(chart: &mut Chart, report: &BenchReport, workload: &WorkloadResu
     chart.heading(&format!(
         "{}; median {}",
         wording::heading(workload),
-        wording::measure(workload.measure)
+        match workload.measure {
+            Measure::Cpu => "CPU time",
+            Measure::Wall => "wall time less waiting",
+        }
     ));
     let mut bars = Vec::new();
     for result in report.ranking.iter().filter_map(|overall| workload.result(&overall.solver)) {
