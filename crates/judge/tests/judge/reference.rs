@@ -48,6 +48,6 @@ fn a_form_that_only_fmt_reads_is_named() {
         (b"# mine\n1 1 2\nSE", "a title"),
     ] {
         let message = reference::answers(input).find_map(Result::err).unwrap().to_string();
-        assert!(message.contains(form) && message.contains("dungeon fmt FILE |"), "{message}");
+        assert!(message.contains(form) && message.contains("'dungeon fmt'"), "{message}");
     }
 }
