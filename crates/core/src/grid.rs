@@ -84,6 +84,13 @@ impl Grid {
         Self { size: Size::new(0, 0, 0), layout, bits: Buffer::default() }
     }
 
+    /// A grid with no open cell. No side may be zero.
+    #[inline(always)]
+    pub(crate) fn rock(size: Size) -> Result<Self, OutOfMemory> {
+        let mut grid = Self::blank();
+        grid.reset(size).map(|()| grid)
+    }
+
     /// Becomes a block of rock in the usual layout, in the memory that it has.
     #[inline(always)]
     pub(crate) fn reset(&mut self, size: Size) -> Result<(), OutOfMemory> {
@@ -132,13 +139,6 @@ impl Grid {
 /// For the sibling crates. Nothing here is promised to stay.
 #[doc(hidden)]
 impl Grid {
-    /// A grid with no open cell. No side may be zero.
-    #[inline(always)]
-    pub fn rock(size: Size) -> Result<Self, OutOfMemory> {
-        let mut grid = Self::blank();
-        grid.reset(size).map(|()| grid)
-    }
-
     pub fn try_clone(&self) -> Result<Self, OutOfMemory> {
         Ok(Self { bits: self.bits.try_clone()?, ..*self })
     }

@@ -17,8 +17,7 @@ pub(crate) struct Canvas<'a> {
     pub(crate) grid: &'a mut Grid,
     /// The sides, in the order of the canvas's axes.
     pub(crate) sides: [usize; 3],
-    /// The grid's axis for each of the canvas's, and the other way round.
-    axes: [usize; 3],
+    /// The canvas's axis for each of the grid's.
     own_axes: [usize; 3],
     mirrored: [bool; 3],
 }
@@ -34,7 +33,7 @@ impl<'a> Canvas<'a> {
             if (0..3).all(|axis| sides[axis] >= shortest[axis]) {
                 let mut own_axes = [0; 3];
                 (0..3).for_each(|own| own_axes[axes[own]] = own);
-                return Self { grid, sides, axes, own_axes, mirrored };
+                return Self { grid, sides, own_axes, mirrored };
             }
         }
     }
@@ -74,11 +73,11 @@ impl<'a> Canvas<'a> {
 
     /// What a step forwards on each axis adds to an index in the grid, with wrapping.
     pub(crate) fn strides(&mut self) -> [usize; 3] {
-        let strides = self.grid.edit().strides();
-        [0, 1, 2].map(|axis| {
-            let stride = strides[self.axes[axis]];
-            if self.mirrored[axis] { stride.wrapping_neg() } else { stride }
-        })
+        let mut strides = [0; 3];
+        for (axis, stride) in self.own_axes.into_iter().zip(self.grid.edit().strides()) {
+            strides[axis] = if self.mirrored[axis] { stride.wrapping_neg() } else { stride };
+        }
+        strides
     }
 
     /// Where a point lies in the grid.

@@ -185,8 +185,9 @@ impl Package {
             let program = built.program.clone().map_err(unbuilt)?;
             validator = Some(Validator { built, program, flags: Vec::new(), limits });
         }
+        let most_output = self.limits()?.output;
         for (test, flags) in set.tests.iter_mut().zip(&self.flags) {
-            if test.cases.answer_bytes()? > self.limits()?.output {
+            if test.cases.answer_bytes()? > most_output {
                 let problem = "its right answers are longer than `limits: output` allows";
                 return Err(Error::File(test.name.clone(), problem.into()));
             }

@@ -10,6 +10,7 @@ use dungeon_judge::internal::{Error, Run};
 use dungeon_judge::wording::{count, grouped, time};
 use serde::Serialize;
 
+use crate::mistakes::longest;
 use crate::report::as_seconds;
 
 /// The cases that a solver has passed. It displays as a few lines that sum them up.
@@ -71,9 +72,7 @@ impl Coverage {
             if self.largest.is_none_or(|sides| size.cells() > Size::from_sides(sides).cells()) {
                 self.largest = Some(size.sides());
             }
-            for (longest, side) in self.longest_sides.iter_mut().zip(size.sides()) {
-                *longest = side.max(*longest);
-            }
+            self.longest_sides = longest(self.longest_sides, size);
         }
         Ok(())
     }
